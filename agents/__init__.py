@@ -1,0 +1,1 @@
+"""The agents, their shared runtime and the launcher."""

@@ -1,0 +1,1 @@
+"""The FIPA directory facilitator."""

@@ -1,0 +1,1 @@
+"""Runs searches, ranks the hits and learns from feedback."""

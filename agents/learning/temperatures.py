@@ -1,0 +1,70 @@
+"""The learner of IntelliShopper (Menczer, Street, Vishwakarma, Monge and Jakobsson, 2002).
+
+Each range of each feature has a temperature, and a hit scores the sum of those it falls in.
+"""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from math import fsum, sqrt
+from typing import Any
+
+from agents.learning.learner import Features, Reaction
+
+BINS = ("very low", "low", "average", "high", "very high")
+CUTS = (-2.0, -0.5, 0.5, 2.0)  # in standard deviations from the mean of the list
+WARMTH: dict[Reaction, float] = {"buy": 0.5, "browse": 0.25, "ignore": -0.25, "remove": -0.5}
+_ROUNDING = 1e-9  # a value on a cut goes up, even if floats leave it a hair below
+
+
+class Temperatures:
+    def __init__(self, state: Mapping[str, Any] | None = None) -> None:
+        self.temperatures: dict[str, dict[str, float]] = {
+            feature: dict(ranges) for feature, ranges in (state or {}).items()
+        }
+
+    def scores(self, hits: Sequence[Features]) -> list[float]:
+        return [
+            sum(self.temperatures.get(feature, {}).get(name, 0.0) for feature, name in hit.items())
+            for hit in binned(hits)
+        ]
+
+    def learn(self, hits: Sequence[Features], reactions: Mapping[int, Reaction]) -> None:
+        """T(t+1) = a1 T(t) + a2 dT, with the paper's a1 = a2 = 1."""
+        bins = binned(hits)
+        for index, reaction in reactions.items():
+            for feature, name in bins[index].items():
+                ranges = self.temperatures.setdefault(feature, {})
+                ranges[name] = ranges.get(name, 0.0) + WARMTH[reaction]
+
+    def state(self) -> dict[str, Any]:
+        return {feature: dict(ranges) for feature, ranges in self.temperatures.items()}
+
+
+def binned(hits: Sequence[Features]) -> list[dict[str, str]]:
+    """Replaces each number by the name of its range within this list."""
+    columns: dict[str, list[float]] = defaultdict(list)
+    for hit in hits:
+        for feature, value in hit.items():
+            if not isinstance(value, str):
+                columns[feature].append(value)
+    spreads = {feature: _spread(values) for feature, values in columns.items()}
+    return [
+        {
+            feature: value if isinstance(value, str) else _bin(value, *spreads[feature])
+            for feature, value in hit.items()
+        }
+        for hit in hits
+    ]
+
+
+def _spread(values: Sequence[float]) -> tuple[float, float]:
+    if min(values) == max(values):
+        return values[0], 0.0
+    mean = fsum(values) / len(values)
+    return mean, sqrt(fsum((value - mean) ** 2 for value in values) / len(values))
+
+
+def _bin(value: float, mean: float, deviation: float) -> str:
+    standard = (value - mean) / deviation if deviation else 0.0
+    return BINS[bisect_right(CUTS, standard + _ROUNDING)]

@@ -1,0 +1,1 @@
+"""The only agent that knows people: doors over one set of actions."""

@@ -1,0 +1,1 @@
+"""The launcher: settings, accounts, supervision and the embedded XMPP server."""

@@ -1,0 +1,1 @@
+"""The FIPA roles and timed behaviours that agents are made of."""

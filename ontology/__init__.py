@@ -1,0 +1,1 @@
+"""What agents say to each other: the envelope, the contents and the legal replies."""

@@ -1,0 +1,1 @@
+"""Demo shops, scripted runs, evaluations and benchmarks."""
