@@ -1,0 +1,50 @@
+"""What a door asks of the learning agent, for a persona."""
+
+from typing import Annotated, Literal
+
+from pydantic import AwareDatetime, Field, StringConstraints
+
+from ontology.content import Content, Text, Value
+from ontology.offers import Offer
+from ontology.sourcing import ShopReport, Wish
+
+PersonaId = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
+Verdict = Literal["buy", "browse", "remove"]
+
+
+class Hit(Value):
+    # Its place in the list as first shown, from 1. Removing a hit renumbers nothing.
+    id: int
+    shop: Text
+    offer: Offer
+
+
+class Search(Content):
+    persona: PersonaId
+    wish: Wish
+
+
+class Recall(Content):
+    """Asks for an earlier list again, without the hits removed since."""
+
+    persona: PersonaId
+    search: Text
+
+
+class Results(Content):
+    id: Text
+    wish: Wish
+    searched_at: AwareDatetime
+    hits: tuple[Hit, ...]
+    shops: tuple[ShopReport, ...]
+
+
+class Feedback(Content):
+    persona: PersonaId
+    search: Text
+    hits: Annotated[tuple[int, ...], Field(min_length=1, max_length=1000)]
+    action: Verdict
+
+
+class Noted(Content):
+    hits: tuple[Hit, ...]
