@@ -1,0 +1,87 @@
+"""Gets offers from all shops: finds the vendors in the directory and runs the contract net."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from behaviours.awarding import left_out, loosened, rejections
+from behaviours.contract_net import Tendering
+from behaviours.registration import providers
+from behaviours.switchboard import Switchboard
+from ontology.content import Reason
+from ontology.management import Service
+from ontology.offers import Offer
+from ontology.roles import name_of
+from ontology.sourcing import SHOP_SERVICE, Bid, Call, Findings, ShopReport, Wish
+
+# Not worth a line in the answer: these shops were not meant.
+_UNREPORTED = ("wrong-market", "duplicate")
+
+
+@dataclass(frozen=True)
+class Delivery:
+    report: ShopReport
+    offers: tuple[Offer, ...] = ()
+
+
+async def source(board: Switchboard, call: Call) -> list[Delivery]:
+    """What each shop delivered or why it did not, by the call's deadline, in order of name."""
+    services = await providers(board, SHOP_SERVICE)
+    vendors = {
+        address: name
+        for address, name in shop_names(services).items()
+        if _may_serve(services[address], call.wish)
+    }
+    with Tendering(board, vendors, Bid, Findings) as tendering:
+        bids = await tendering.call(call)
+        if again := left_out(bids, call):
+            call = loosened(call, board.clock.now())
+            kept = {bidder: bid for bidder, bid in bids.items() if bidder not in again}
+            bids = kept | await tendering.call(call, among=again)
+        for bidder, reason in rejections(bids, call).items():
+            tendering.reject(bidder, reason)
+            del bids[bidder]
+        results = await asyncio.gather(*(tendering.award(bidder, call.deadline) for bidder in bids))
+    deliveries = [
+        _delivered(vendors[bidder], findings, call.wish)
+        for bidder, findings in zip(bids, results, strict=True)
+        if findings is not None
+    ] + [
+        _excused(vendors[bidder], setback.reason)
+        for bidder, setback in tendering.setbacks.items()
+        if setback.reason.code not in _UNREPORTED
+    ]
+    return sorted(deliveries, key=lambda delivery: delivery.report.name)
+
+
+def shop_names(services: Mapping[str, Service]) -> dict[str, str]:
+    """Each vendor's shop, by a name that no other has."""
+    uses = Counter(service.name for service in services.values())
+    return {
+        address: str(service.name) + (f" ({name_of(address)})" if uses[service.name] > 1 else "")
+        for address, service in services.items()
+    }
+
+
+def _may_serve(service: Service, wish: Wish) -> bool:
+    """Spares the call, and so the query, to vendors that are sure to refuse it."""
+    kind = service.properties.get("kind")
+    return wish.kind is None or kind in (None, "both", wish.kind)
+
+
+def _delivered(shop: str, findings: Findings, wish: Wish) -> Delivery:
+    offers = tuple(offer for offer in findings.offers if wish.admits(offer))
+    report = ShopReport(
+        name=shop,
+        status="partial" if findings.shortfall else "ok" if offers else "no-hits",
+        detail=findings.shortfall,
+        hits=len(offers),
+        fetched_at=findings.fetched_at,
+    )
+    return Delivery(report, offers)
+
+
+def _excused(shop: str, reason: Reason) -> Delivery:
+    detail = "no answer by the deadline" if reason.code == "timeout" else reason.text
+    return Delivery(ShopReport(name=shop, status=reason.code, detail=detail))
