@@ -1,0 +1,13 @@
+"""Everything that a person can do, whichever door they come through."""
+
+from typing import Any
+
+from agents.privacy.actions import feedback, searching, shops
+from agents.privacy.actions.declaration import Action
+
+# By topic, in the order in which `help` lists them.
+TOPICS: dict[str, tuple[Action[Any], ...]] = {
+    "shopping": (*searching.ACTIONS, *feedback.ACTIONS),
+    "shops": shops.ACTIONS,
+}
+ACTIONS = tuple(action for topic in TOPICS.values() for action in topic)

@@ -1,0 +1,65 @@
+"""The privacy agent. People talk to it, and it talks to the society as their personae."""
+
+import socket
+
+from aiohttp import web
+
+from agents.privacy import store
+from agents.privacy.actions.declaration import Caller
+from agents.privacy.doors import api, chat
+from agents.privacy.migrations import MIGRATIONS
+from agents.privacy.results import Result
+from agents.privacy.shop_news import ShopNews
+from agents.runtime import inspection
+from agents.runtime.agent import Mood, SocietyAgent
+from agents.runtime.context import OWNER, Context
+from behaviours.errors import Setback
+
+
+class PrivacyAgent(SocietyAgent):
+    job = "I am your assistant, and the only agent that knows who you are."
+    migrations = MIGRATIONS
+
+    def __init__(self, context: Context, listener: socket.socket, owner_token: str) -> None:
+        super().__init__(context)
+        self._listener = listener
+        self._owner_token = owner_token
+        self._users: list[store.User] = []
+
+    async def setup(self) -> None:
+        await self.database.run(store.enrol, OWNER, self.context.owner, self._owner_token)
+        self._users = await self.database.run(store.all_users)
+        self.add(ShopNews(lambda line: self.say(self.context.owner, line)))
+
+    async def start(self, auto_register: bool = False) -> None:
+        await super().start()
+        runner = web.AppRunner(api.application(self), access_log=None, shutdown_timeout=1)
+        await runner.setup()
+        self.resources.push_async_callback(runner.cleanup)
+        await web.SockSite(runner, self._listener).start()
+
+    def mood(self) -> Mood:
+        return Mood('ready; say "help"')
+
+    def facts(self) -> dict[str, str]:
+        return {"users": str(len(self._users))}
+
+    def knows(self, person: str) -> bool:
+        return any(user.jid == person for user in self._users)
+
+    def user_with_token(self, token: str) -> store.User | None:
+        digest = store.digest(token)
+        return next((user for user in self._users if user.token_digest == digest), None)
+
+    async def obey(self, caller: Caller, line: str) -> Result:
+        """A typed command. The owner may also inspect this agent, as any other."""
+        if caller.user.name == OWNER and inspection.command_in(line) not in (None, "help"):
+            return Result([inspection.answer(self, line)])
+        return await chat.obey(caller, line)
+
+    async def on_chat(self, person: str, line: str) -> str:
+        user = next(user for user in self._users if user.jid == person)
+        try:
+            return chat.as_text(await self.obey(Caller(self, user, user.persona, "chat"), line))
+        except Setback as setback:
+            return chat.sentence(setback.reason.text)

@@ -1,0 +1,1 @@
+"""The ways in. Each presents the same actions in its own manner."""

@@ -1,0 +1,8 @@
+from agents.runtime.settings import Port, Section
+
+USUAL_PORT = 8322
+
+
+class WebSettings(Section):
+    host: str = "127.0.0.1"
+    port: Port | None = None
