@@ -1,0 +1,82 @@
+"""The commands that start a society and talk to one. Each imports only what it needs."""
+
+import json
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import typer
+from platformdirs import user_data_path
+
+HOME = user_data_path("shopfolk", appauthor=False)
+DEMO_HOME = user_data_path("shopfolk-demo", appauthor=False)
+
+Data = Annotated[Path, typer.Option("--data", metavar="DIR", help="The data folder.")]
+RunningData = Annotated[
+    Path | None,
+    typer.Option("--data", metavar="DIR", help="The data folder; by default, the one in use."),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+commands = typer.Typer()
+# So that "-decaf" is a word of the search and not an unknown option.
+_FREE_WORDS = {"ignore_unknown_options": True}
+
+
+def fail(cause: object) -> NoReturn:
+    typer.echo(f"shopfolk: {cause}", err=True)
+    raise typer.Exit(1)
+
+
+def running_folder(data: Path | None) -> Path:
+    in_use = (home for home in (HOME, DEMO_HOME) if (home / "access.json").exists())
+    return data.expanduser() if data else next(in_use, HOME)
+
+
+@commands.command()
+def start(
+    data: Data = HOME,
+    only: Annotated[str, typer.Option(metavar="ROLE,...", help="Run only these roles.")] = "",
+) -> None:
+    """Run the society until SIGINT or SIGTERM."""
+    from agents.society.errors import CannotStart
+    from agents.society.folder import DataFolder
+    from agents.society.launcher import Society
+    from agents.society.running import run, until_signalled
+    from agents.society.settings import load_settings
+    from ontology.roles import Role
+
+    names = only.lower().replace(",", " ").split()
+    if unknown := [name for name in names if name not in list(Role)]:
+        fail(f"there is no role {unknown[0]}; the roles are {', '.join(Role)}")
+    folder = DataFolder(data)
+    try:
+        roles = set(map(Role, names)) or set(Role)
+        run(until_signalled(Society(folder, load_settings(folder.settings), roles=roles), "help"))
+    except CannotStart as error:
+        fail(error)
+
+
+@commands.command(context_settings=_FREE_WORDS)
+def search(
+    words: Annotated[list[str], typer.Argument(help="As in chat: coffee under 20 -decaf")],
+    data: RunningData = None,
+    as_json: AsJson = False,
+) -> None:
+    """Search all shops, through the running society."""
+    say(["search", *words], data, as_json)
+
+
+@commands.command(context_settings=_FREE_WORDS)
+def say(
+    words: Annotated[list[str], typer.Argument(help="Such as: open 3")],
+    data: RunningData = None,
+    as_json: AsJson = False,
+) -> None:
+    """Give the running society any chat command."""
+    from agents.society.client import NoResult, call
+
+    try:
+        answer = call(running_folder(data), "POST", "/api/commands", {"text": " ".join(words)})
+    except NoResult as error:
+        fail(error)
+    typer.echo(json.dumps(answer["data"], ensure_ascii=False) if as_json else answer["text"])

@@ -1,0 +1,147 @@
+"""Starts a society, and stops it again."""
+
+import asyncio
+import json
+from collections.abc import Callable, Collection
+from contextlib import AsyncExitStack
+from typing import Any, Self
+
+from agents.directory.agent import DirectoryAgent
+from agents.learning.agent import LearningAgent
+from agents.privacy.agent import PrivacyAgent
+from agents.privacy.settings import USUAL_PORT
+from agents.runtime.agent import SocietyAgent
+from agents.runtime.context import OWNER, Context
+from agents.runtime.database import UnusableDatabase
+from agents.runtime.link import CannotLogIn, WrongPassword
+from agents.runtime.outbound import Outbound
+from agents.runtime.ports import PortTaken, listen
+from agents.society.errors import CannotStart
+from agents.society.folder import DataFolder, write_atomically
+from agents.society.network import Network
+from agents.society.settings import Settings
+from agents.society.vendors import Vendors
+from agents.vendor.fetching import Fetcher
+from behaviours.clock import Clock
+from ontology.acl import Envelope
+from ontology.protocols import SUBSCRIBE
+from ontology.roles import Role
+
+
+class Society:
+    """`async with Society(folder, settings) as society:` is ready inside, and stopped after."""
+
+    def __init__(
+        self,
+        folder: DataFolder,
+        settings: Settings,
+        *,
+        roles: Collection[Role] = tuple(Role),
+        clock: Clock | None = None,
+        tap: Callable[[Envelope], None] | None = None,
+    ) -> None:
+        self.folder = folder
+        self.settings = settings
+        self.clock = clock or Clock()
+        self.network = Network(folder, settings.xmpp)
+        self.vendors: Vendors | None = None
+        # What access.json holds. Empty in a process that does not run the privacy agent.
+        self.access: dict[str, Any] = {}
+        self._roles = roles
+        self._tap = tap
+        self._agents: list[SocietyAgent] = []
+        self._stack = AsyncExitStack()
+
+    @property
+    def agents(self) -> dict[str, SocietyAgent]:
+        vendors = self.vendors.agents.values() if self.vendors else ()
+        return {agent.name: agent for agent in (*self._agents, *vendors)}
+
+    async def __aenter__(self) -> Self:
+        async with AsyncExitStack() as self._stack:
+            try:
+                await self._start()
+            except WrongPassword as error:
+                raise CannotStart(f"{error}; see [xmpp] register_with") from None
+            except (CannotLogIn, PortTaken, UnusableDatabase) as error:
+                raise CannotStart(str(error)) from None
+            self._stack = self._stack.pop_all()
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self._stack.aclose()
+
+    def prepare(self, stack: AsyncExitStack) -> None:
+        """Called once the folder is ours, before any agent starts."""
+
+    async def context_for(self, name: str) -> Context:
+        password = await self.network.provision(name)
+        database = self.folder.database_url(name)
+        return Context(name, password, self.network.server, self.clock, database, self._tap)
+
+    async def settle(self) -> None:
+        """Returns when no agent in this process has work in hand or due."""
+        while any(map(_at_work, self.agents.values())):  # noqa: ASYNC110 - no one event marks it
+            await asyncio.sleep(0.002)
+
+    async def _start(self) -> None:
+        """In order of need, and stopped in reverse: vendors sign off before the directory goes."""
+        self.folder.create()
+        self._stack.enter_context(self.folder.claimed(self._roles))
+        if Role.PRIVACY in self._roles:
+            self.folder.access.unlink(missing_ok=True)  # left by a crash; it would say "ready"
+        self.prepare(self._stack)
+        await self.network.open(self._stack)
+        if Role.DIRECTORY in self._roles:
+            await self._launch(DirectoryAgent(await self.context_for(Role.DIRECTORY)))
+        if Role.VENDOR in self._roles:
+            await self._launch_vendors()
+        if Role.LEARNING in self._roles:
+            context = await self.context_for(Role.LEARNING)
+            await self._launch(LearningAgent(context, self.settings.learning))
+        await self.settle()
+        if Role.PRIVACY in self._roles:
+            await self._open_doors()
+
+    async def _launch(self, agent: SocietyAgent) -> None:
+        self._stack.push_async_callback(agent.stop)
+        await agent.start()
+        self._agents.append(agent)
+
+    async def _launch_vendors(self) -> None:
+        outbound = await self._stack.enter_async_context(Outbound(self.settings.network))
+        fetcher = Fetcher(outbound, self.clock, self.settings.vendor)
+        self.vendors = Vendors(self.folder.shops, self.context_for, fetcher)
+        self._stack.push_async_callback(self.vendors.stop)
+        await self.vendors.reconcile()
+        self._stack.callback(asyncio.create_task(self.vendors.watch()).cancel)
+
+    async def _open_doors(self) -> None:
+        web, server = self.settings.web, self.network.server
+        preferred = 0 if web.port == 0 else USUAL_PORT
+        listener = self._stack.enter_context(listen(web.host, web.port, preferred, "[web] port"))
+        token = self.folder.secret(f"{OWNER}.token")
+        context = await self.context_for(Role.PRIVACY)
+        await self._launch(PrivacyAgent(context, listener, token))
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(web.host, web.host)
+        self.access = {
+            "web": f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}",
+            "token": token,
+            "xmpp": {
+                "host": server.host,
+                "port": server.port,
+                "jid": context.owner,
+                "password": await self.network.provision(OWNER),
+                "assistant": context.address,
+                "certificate": self.network.certificate and str(self.network.certificate),
+            },
+        }
+        write_atomically(self.folder.access, json.dumps(self.access, indent=2) + "\n")
+        self._stack.callback(self.folder.access.unlink, missing_ok=True)
+
+
+def _at_work(agent: SocietyAgent) -> bool:
+    conversations = agent.board.conversations.values()
+    return any(behaviour.busy for behaviour in agent.behaviours) or any(
+        conversation.protocol is not SUBSCRIBE for conversation in conversations
+    )

@@ -1,0 +1,57 @@
+"""Runs a society in the foreground until it is told to stop."""
+
+import asyncio
+import gc
+import signal
+import sys
+from collections.abc import Coroutine
+from contextlib import AbstractAsyncContextManager, suppress
+from typing import Any, TypeVar
+
+import uvloop
+
+from agents.runtime.logs import log_to_stderr
+from agents.society.launcher import Society
+
+T = TypeVar("T")
+
+
+def run(main: Coroutine[Any, Any, T]) -> T:
+    log_to_stderr()
+    return uvloop.run(main)
+
+
+async def until_signalled(launch: AbstractAsyncContextManager[Society], first_step: str) -> None:
+    loop, main = asyncio.get_running_loop(), asyncio.current_task()
+    assert main is not None
+
+    def stop() -> None:
+        if not main.cancelling():  # a second signal must not cut the shutdown short
+            main.cancel()
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        loop.add_signal_handler(number, stop)
+    with suppress(asyncio.CancelledError):
+        async with launch as society:
+            gc.freeze()  # spares every later collection a walk through all that was imported
+            print(_banner(society, first_step), flush=True)
+            await asyncio.Event().wait()
+
+
+def _banner(society: Society, first_step: str) -> str:
+    if not society.access:
+        return f"Running {', '.join(society.agents) or 'no agents yet'}. Ctrl-C stops."
+    xmpp = society.access["xmpp"]
+    # The password is in the banner only where a person is reading it, not in a service's log.
+    password = xmpp["password"] if sys.stdout.isatty() else f"see {society.folder.access}"
+    return f"""Shopfolk is ready. Ctrl-C stops it.
+
+Log in with any XMPP client:
+  account   {xmpp["jid"]}
+  password  {password}
+  server    {xmpp["host"]}, port {xmpp["port"]}
+  Profanity /connect {xmpp["jid"]} server {xmpp["host"]} port {xmpp["port"]} tls trust
+Then write to {xmpp["assistant"]}: {first_step}
+
+HTTP API    {society.access["web"]} (the token is in {society.folder.access})
+Shops       {society.folder.shops}"""

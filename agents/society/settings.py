@@ -1,0 +1,69 @@
+"""shopfolk.toml. Every key is optional, and a key that is not known is an error."""
+
+import tomllib
+from collections.abc import Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from agents.learning.settings import LearningSettings
+from agents.privacy.settings import WebSettings
+from agents.runtime.settings import NetworkSettings, Port, Section
+from agents.society.errors import CannotStart
+from agents.vendor.settings import VendorSettings
+
+
+class XmppSettings(Section):
+    # Set to use Prosody or ejabberd in place of the embedded server.
+    host: str | None = None
+    port: Port | None = None
+    domain: str = "localhost"
+    certificate: Path | None = None
+    # The program that creates an account there; it is given the name, domain and password.
+    register_with: tuple[str, ...] = ()
+
+
+class Settings(Section):
+    web: WebSettings = WebSettings()
+    xmpp: XmppSettings = XmppSettings()
+    network: NetworkSettings = NetworkSettings()
+    vendor: VendorSettings = VendorSettings()
+    learning: LearningSettings = LearningSettings()
+
+
+_KEYS = {
+    section: list(type(field.default).model_fields)
+    for section, field in Settings.model_fields.items()
+}
+
+
+def load_settings(path: Path) -> Settings:
+    try:
+        return settings_from(tomllib.loads(path.read_text("utf-8-sig")), path)
+    except (FileNotFoundError, NotADirectoryError):
+        return Settings()
+    except (ValueError, OSError, RecursionError) as error:
+        raise CannotStart(f"{path} is not TOML in UTF-8: {error}") from None
+
+
+def settings_from(table: Mapping[str, Any], source: Path) -> Settings:
+    try:
+        return Settings.model_validate(table)
+    except ValidationError as error:
+        raise CannotStart(f"{source}: " + "; ".join(map(_fault, error.errors()))) from None
+
+
+def _fault(error: ErrorDetails) -> str:
+    section, *keys = map(str, error["loc"])
+    name = f"[{section}] {keys[0]}" if keys else section
+    if error["type"] != "extra_forbidden":
+        return f"{name}: {error['msg'].replace('valid tuple', 'list')}, not {error['input']!r}"
+    written = keys[0] if keys else section
+    if close := get_close_matches(written.lower(), _KEYS[section] if keys else _KEYS, n=1):
+        return f'{name} is not a setting; did you mean "{close[0]}"?'
+    if homes := [f"[{home}]" for home, known in _KEYS.items() if written in known]:
+        return f"{name} belongs under {' or '.join(homes)}"
+    return f"{name} is not a setting; there are {', '.join(_KEYS[section] if keys else _KEYS)}"

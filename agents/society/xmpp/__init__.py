@@ -1,0 +1,1 @@
+"""The embedded XMPP server: loopback only, provisioned accounts, no storage of messages."""
