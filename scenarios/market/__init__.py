@@ -1,0 +1,1 @@
+"""A made-up marketplace on loopback: three stores and two auction sites."""

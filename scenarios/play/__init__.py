@@ -1,0 +1,1 @@
+"""Plays scenario files. docs/scenarios.md describes them."""

@@ -1,0 +1,54 @@
+"""Plays a script on a fresh society, as its owner, through a real chat connection."""
+
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import scenarios.play.steps  # noqa: F401 - declares the phrases
+from agents.society.folder import DataFolder
+from agents.society.settings import settings_from
+from behaviours.clock import SteppedClock
+from ontology.acl import Envelope
+from scenarios.market.market import DemoSociety, open_market
+from scenarios.person import Person
+from scenarios.play.diagram import diagram
+from scenarios.play.script import BadScript, Step, read_script
+from scenarios.play.stage import OPENING_TIME, Stage, Unmet
+
+
+async def play(path: Path, show: Callable[[str], None], *, diagrams: bool = False) -> bool:
+    """Whether every expectation was met."""
+    script = read_script(path)
+    ports = {"web": {"port": 0}, "xmpp": {"port": 0}}
+    settings = settings_from(ports | script.settings, path)
+    clock = SteppedClock(OPENING_TIME, running=True)
+    messages: list[Envelope] = []
+    with tempfile.TemporaryDirectory(prefix="shopfolk-") as folder:
+        async with (
+            open_market(clock, script.seed) as market,
+            DemoSociety(
+                DataFolder(Path(folder)), settings, market, clock, messages.append
+            ) as society,
+            Person(society.access["xmpp"]) as owner,
+        ):
+            stage = Stage(society, clock, owner, show)
+            await stage.settle()
+            failures = 0
+            for step in script.steps:
+                messages.clear()
+                failures += not await _perform(step, stage)
+                if diagrams and messages:
+                    show("\n" + diagram(messages))
+    show(f"\nExpectations not met: {failures}." if failures else "\nEvery expectation was met.")
+    return not failures
+
+
+async def _perform(step: Step, stage: Stage) -> bool:
+    try:
+        await step.perform(stage, *step.arguments)
+    except BadScript as error:
+        raise BadScript(f"line {step.number}: {error}") from None
+    except Unmet as unmet:
+        stage.show(f"FAILED at line {step.number}: {step.line}: {unmet}")
+        return False
+    return True
