@@ -8,8 +8,8 @@ from tests.reading.product_pages import BUY, cards, json_ld, offer
 
 FORTY_FIVE = {
     "struck by style": '<b style="text-decoration:line-through">$60.00</b><b>$45.00</b>',
-    "struck by a utility class": '<p><b class="line-through">$60</b> <b class="text-xl">$45</b></p>',
-    "struck only in the style sheet": '<div><b class="a8f">$60.00</b><b class="c1e">$45.00</b></div>',
+    "struck by a class": '<p><b class="line-through">$60</b> <b class="text-xl">$45</b></p>',
+    "struck in a style sheet": '<div><b class="a8f">$60.00</b><b class="c1e">$45.00</b></div>',
     "was and now in one text": "<p>Was $60.00 Now $45.00</p>",
     "list price in a table": "<table><tr><td>List Price:</td><td class=price>$60.00</td></tr>"
     "<tr><td>Price:</td><td class=price>$45.00</td></tr>"
@@ -33,7 +33,7 @@ FORTY_FIVE = {
     "<p><b class=price>£45.00</b><i>inc. VAT</i></p></div>",
     "hors taxes": "<p class=price>37,50 € HT</p><p class=price>45,00 € TTC</p>",
     "shipping excluded": "<p class=price>45,00 € inkl. MwSt. zzgl. Versandkosten</p>",
-    "long legal note": "<p class=price>45,00 € inkl. 19% MwSt., zzgl. Versand und Kosten der Zahlung</p>",
+    "long legal note": "<p class=price>45,00 € inkl. 19% MwSt., zzgl. Versand und Zahlung</p>",
     "member price": "<p class=price>Member price $40.00</p><p class=price>$45.00</p>",
     "member and regular": "<p>Regular price <b class=price>$45.00</b></p>"
     "<p>Club price <b class=price>$40.00</b></p>",
@@ -61,7 +61,7 @@ FORTY_FIVE = {
     "Shopify on sale": '<div class="price price--on-sale"><div class="price__regular">'
     '<span class="visually-hidden">Regular price</span><span class="price-item--regular">$45.00'
     '</span></div><div class="price__sale"><span class="visually-hidden">Regular price</span><span>'
-    '<s class="price-item--regular">$60.00</s></span><span class="visually-hidden">Sale price</span>'
+    '<s class="price-item--regular">$60.00</s></span><span class="sr-only">Sale price</span>'
     '<span class="price-item--sale">$45.00</span></div><span class="badge">Sold out</span></div>',
     "WooCommerce on sale": '<p class="price"><del><bdi><span>$</span>60.00</bdi></del>'
     '<span class="screen-reader-text">Original price was: $60.00.</span><ins><bdi><span>$</span>'
@@ -74,10 +74,13 @@ FORTY_FIVE = {
     '</div><div class="product-price has-discount"><div class="current-price"><span>45,00 €</span>'
     '<span class="discount discount-amount">Économisez 15,00 €</span></div></div>',
     "Shopware on sale": '<p class="product-detail-price with-list-price">45,00 €*</p><span class='
-    '"list-price-price">60,00 €*</span><div class="product-detail-price-unit">(90,00 €* / 1 kg)</div>',
+    '"list-price-price">60,00 €*</span><div class="product-detail-price-unit">(90 €* / 1 kg)</div>',
+    "Oscar": '<p class="price_color">£45.00</p><p class="instock availability">In stock (2)</p>'
+    "<table><tr><th>Price (excl. tax)<td>£37.50<tr><th>Price (incl. tax)<td>£45.00"
+    "<tr><th>Tax<td>£7.50</table>",
     "a unit price that is the price": '<p class="unit-price">$45.00</p>',
-    "copy for screen readers": '<div><span>-25%</span><span class="a-price"><span class="offscreen">'
-    '$45.00</span><span aria-hidden="true"><span>$</span><span>45<span>.</span></span><span>00</span>'
+    "screen-reader copy": '<div><span>-25%</span><span class="a-price"><span class="offscreen">'
+    "$45.00</span><span aria-hidden><span>$</span><span>45<span>.</span></span><span>00</span>"
     '</span></span><span>(<span class="a-price">$0.45</span> / Count)</span></div>'
     '<div>List Price: <span class="a-price">$60.00</span></div>',
 }
