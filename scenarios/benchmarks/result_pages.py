@@ -2,17 +2,20 @@
 
 import gzip
 import json
+import re
 import time
 import unicodedata
+import zlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from decimal import Decimal
 from html.parser import HTMLParser
 from pathlib import Path
 from statistics import mean
 
+from agents.vendor.reading.document import parse
 from agents.vendor.reading.listing import read_listing
 from agents.vendor.reading.page import Page, Unreadable
 from ontology.offers import Offer
@@ -100,6 +103,33 @@ def offers_on(page: Page) -> Sequence[Offer]:
         return ()
 
 
+def scrambled(labelled: LabelledPage) -> LabelledPage:
+    """With class names and ids that say nothing, as a build tool would make them."""
+
+    def hashed(attribute: re.Match[bytes]) -> bytes:
+        names = (b"x%08x" % zlib.crc32(name) for name in attribute[2].split())
+        return b'%b="%b"' % (attribute[1], b" ".join(names))
+
+    body = re.sub(rb'\b(class|id)="([^"]*)"', hashed, labelled.page.body)
+    return replace(labelled, page=replace(labelled.page, body=body))
+
+
+def shortened(pages: Iterable[LabelledPage], count: int) -> Iterator[LabelledPage]:
+    """With only the first results left in, of those pages whose cards a selector tells exactly."""
+    for labelled in pages:
+        selector = read_listing(labelled.page).card_selector
+        tree = parse(labelled.page).tree
+        if selector and len(cards := tree.css(selector)) == len(labelled.items):
+            for card in cards[count:]:
+                card.decompose()
+            page = replace(labelled.page, body=(tree.html or "").encode())
+            yield replace(labelled, page=page, items=labelled.items[:count])
+
+
+def score_of(pages: Iterable[LabelledPage]) -> Score:
+    return sum((score(offers_on(labelled.page), labelled.items) for labelled in pages), Score())
+
+
 def run(data: Path) -> list[tuple[str, str]]:
     pages = labelled_pages(data)
     shops: dict[str, Score] = {}
@@ -119,6 +149,11 @@ def run(data: Path) -> list[tuple[str, str]]:
         *(
             (f"Right items with the right {key}", f"{n} of {total.right}")
             for key, n in right.items()
+        ),
+        ("Item F1, class names scrambled", f"{score_of(map(scrambled, pages)).f1:.3f}"),
+        *(
+            (f"Item F1, list cut to {n}", f"{score_of(shortened(pages, n)).f1:.3f}")
+            for n in (1, 2, 3)
         ),
         ("CPU per page", f"{reading * 1000:.0f} ms"),
         ("CPU per page, in passes of html.parser", f"{reading / one_pass:.2f}"),
