@@ -14,6 +14,8 @@ _UNPRINTABLE = re.compile(
 
 def one_line(text: str) -> str:
     """Printable text on one line, so that a title cannot pose as the next line of an answer."""
+    if text.isprintable() and "  " not in text:  # nearly always, and checked at every hop
+        return text.lstrip()[:MAX_TEXT].rstrip()
     return " ".join(_UNPRINTABLE.sub("", text).split())[:MAX_TEXT].rstrip()
 
 
@@ -21,7 +23,7 @@ Text = Annotated[str, AfterValidator(one_line)]
 
 
 class Value(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    model_config = ConfigDict(frozen=True, extra="forbid")
 
 
 CONTENTS: dict[tuple[str, str], type["Content"]] = {}

@@ -15,6 +15,7 @@ from behaviours.errors import Failed
 LOGIN_SECONDS = 10
 PING_SECONDS = 30
 MAX_UNSENT_BYTES = 64 * 2**20
+_UNTRUSTED = "has a certificate that is not trusted; see [xmpp] certificate"
 
 silence_libraries()
 
@@ -62,8 +63,6 @@ class Link(ClientXMPP):
         )
         self.add_event_handler("connection_failed", self._fails(CannotLogIn, "is not answering"))
         self.add_event_handler("disconnected", self._fails(CannotLogIn, "closed the connection"))
-        untrusted = "has a certificate that is not trusted; see [xmpp] certificate"
-        self.add_event_handler("ssl_invalid_chain", self._fails(CannotLogIn, untrusted))
 
     @property
     def is_up(self) -> bool:
@@ -135,10 +134,11 @@ class Link(ClientXMPP):
             self._login.set_result(None)
 
     def _fails(self, kind: type[CannotLogIn], why: str) -> Callable[[object], None]:
-        def fail(_: object) -> None:
+        def fail(cause: object) -> None:
             self.lost.set()
             if not self._login.done():
                 place = f"{self._server.host}:{self._server.port}"
-                self._login.set_result(kind(f"the XMPP server at {place} {why}"))
+                fault = _UNTRUSTED if isinstance(cause, ssl.SSLCertVerificationError) else why
+                self._login.set_result(kind(f"the XMPP server at {place} {fault}"))
 
         return fail

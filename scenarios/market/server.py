@@ -1,6 +1,7 @@
 """Serves one demo shop over HTTP."""
 
 import asyncio
+import time
 from collections import deque
 from datetime import datetime
 from decimal import Decimal
@@ -59,16 +60,19 @@ class ShopServer:
         return self._page("base")
 
     async def _search(self, request: web.Request) -> web.Response:
-        answered = asyncio.create_task(asyncio.sleep(self.stall.seconds))
+        answer_at = time.monotonic() + self.stall.seconds
         form = {name: str(value) for name, value in (await request.post()).items()}
         form |= request.query
+        now = self._now()
         try:
             number = max(int(form.get("page", 1)), 1)
             below = Decimal(form["max"]) if form.get("max") else None
-            found = self.stall.search(form.get("q", ""), below, self._now())
+            found = self.stall.find(form.get("q", ""))
+            if below is not None:
+                found = [good for good in found if self.stall.lot(good, now).price <= below]
         except (ValueError, ArithmeticError):
             raise web.HTTPBadRequest from None
-        lots = found[(number - 1) * PAGE_SIZE : number * PAGE_SIZE]
+        lots = [self.stall.lot(good, now) for good in found[(number - 1) * PAGE_SIZE :][:PAGE_SIZE]]
         more = number * PAGE_SIZE < len(found)
         following = str(request.rel_url.update_query(page=number + 1)) if more else None
         if self.stall.trouble == "changes its layout":
@@ -80,7 +84,7 @@ class ShopServer:
             )
         else:
             response = self._page(self.stall.key, lots=lots, next=following)
-        await answered
+        await asyncio.sleep(answer_at - time.monotonic())
         return response
 
     async def _item(self, request: web.Request) -> web.Response:

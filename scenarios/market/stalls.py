@@ -46,11 +46,10 @@ class Stall:
 
     def find(self, query: str) -> list[Good]:
         words = [" " + word.removesuffix("s") for word in re.findall(r"\w+", query.casefold())]
-        return [good for good in self.goods if words and all(word in good.words for word in words)]
-
-    def search(self, query: str, below: Decimal | None, now: datetime) -> list[Lot]:
-        lots = (self.lot(good, now) for good in self.find(query))
-        return [lot for lot in lots if below is None or lot.price <= below]
+        found = self.goods if words else []
+        for word in words:
+            found = [good for good in found if word in good.words]
+        return found
 
     def lot(self, good: Good, now: datetime) -> Lot:
         usual = (

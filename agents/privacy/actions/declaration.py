@@ -31,7 +31,7 @@ class Caller:
 
 
 class Arguments(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    model_config = ConfigDict(frozen=True, extra="forbid")
 
     persona: Text | None = Field(None, description="The persona to act for, by name.")
 

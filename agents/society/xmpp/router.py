@@ -2,6 +2,7 @@
 
 from xml.etree.ElementTree import Element
 
+from agents.runtime.context import OWNER
 from agents.runtime.xmltext import UNAVAILABLE, attribute
 from agents.society.xmpp.session import SESSION, Session
 from agents.society.xmpp.stream import CLIENT, StreamError, serialise
@@ -23,10 +24,11 @@ _SERVICES = {
 
 
 class Router:
-    """The roster is shared: people see every agent, and only the privacy agent sees people."""
+    """The roster is shared: the owner sees every agent, and only the privacy agent sees people."""
 
     def __init__(self, domain: str) -> None:
         self._domain = domain
+        self._owner = f"{OWNER}@{domain}"
         self._sessions: dict[str, dict[str, Session]] = {}
         self._agents: set[str] = set()
 
@@ -80,7 +82,7 @@ class Router:
         asked = iq[0].tag if len(iq) and iq.get("type") in ("get", "set") else ""
         if asked == f"{{{ROSTER}}}query" and iq.get("type") == "get":
             sender.wants_roster = True
-            contacts = set() if role_of(sender.bare, self._domain) else self._agents
+            contacts = self._agents if sender.bare == self._owner else set()
             sender.send(_reply(sender, iq, "result", self._roster(contacts)))
         elif asked in _SERVICES:
             sender.send(_reply(sender, iq, "result", _SERVICES[asked]))
@@ -99,10 +101,9 @@ class Router:
                 _show(other.presence, sender)
 
     def _sees(self, watcher: Session, subject: Session) -> bool:
-        watcher_role = role_of(watcher.bare, self._domain)
         if role_of(subject.bare, self._domain):
-            return watcher_role is None
-        return watcher_role is Role.PRIVACY or watcher.bare == subject.bare
+            return watcher.bare == self._owner
+        return role_of(watcher.bare, self._domain) is Role.PRIVACY or watcher.bare == subject.bare
 
     def _all(self) -> list[Session]:
         return [session for account in self._sessions.values() for session in account.values()]
