@@ -3,7 +3,9 @@
 import typer
 
 import agents.society.commands
+import agents.society.shop_commands
 import scenarios.commands
+import scenarios.evaluation.commands
 
 app = typer.Typer(
     help="A private shopping assistant, run by a society of agents.",
@@ -13,7 +15,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.add_typer(agents.society.commands.commands)
+app.add_typer(agents.society.shop_commands.commands)
 app.add_typer(scenarios.commands.commands)
+app.add_typer(scenarios.evaluation.commands.commands, name="evaluate")
 
 
 def main() -> None:

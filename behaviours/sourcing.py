@@ -77,6 +77,8 @@ def _delivered(shop: str, findings: Findings, wish: Wish) -> Delivery:
         status="partial" if findings.shortfall else "ok" if offers else "no-hits",
         detail=findings.shortfall,
         hits=len(offers),
+        separate=findings.separate,
+        sample=findings.sample,
         fetched_at=findings.fetched_at,
     )
     return Delivery(report, offers)

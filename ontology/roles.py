@@ -7,6 +7,7 @@ from functools import lru_cache
 class Role(StrEnum):
     PRIVACY = "privacy"
     LEARNING = "learning"
+    MONITOR = "monitor"
     VENDOR = "vendor"
     DIRECTORY = "directory"
 

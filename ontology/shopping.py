@@ -24,6 +24,14 @@ class Search(Content):
     wish: Wish
 
 
+class Rank(Content):
+    """Offers found elsewhere, by shop, to be made a list like any search's and to take feedback."""
+
+    persona: PersonaId
+    wish: Wish
+    offers: dict[Text, tuple[Offer, ...]]
+
+
 class Recall(Content):
     """Asks for an earlier list again, without the hits removed since."""
 

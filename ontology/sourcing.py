@@ -40,6 +40,8 @@ class Call(Content):
     max_age: timedelta
     deadline: AwareDatetime
     urgency: Literal["interactive", "background"] = "interactive"
+    # Try a resting shop once, unless it named the length of its rest itself.
+    probe: bool = False
 
 
 class Bid(Content):
@@ -58,6 +60,10 @@ class Findings(Content):
     fetched_at: AwareDatetime
     # Why later pages are missing, if any are.
     shortfall: Text | None = None
+    # The shop's terms keep its offers apart: a list of their own, no history and no learning.
+    separate: bool = False
+    # The shop gives only a few of its matches, so an offer's coming or going proves nothing.
+    sample: bool = False
 
 
 class ShopReport(Value):
@@ -67,4 +73,6 @@ class ShopReport(Value):
     status: Text
     detail: Text | None = None
     hits: int = 0
+    separate: bool = False
+    sample: bool = False
     fetched_at: AwareDatetime | None = None

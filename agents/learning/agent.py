@@ -7,11 +7,11 @@ from agents.learning.migrations import MIGRATIONS
 from agents.learning.settings import LearningSettings
 from agents.runtime.agent import Mood, SocietyAgent
 from agents.runtime.context import Context
-from behaviours.sourcing import source
+from behaviours.sourcing import Delivery, source
 from ontology.protocols import QUERY
 from ontology.roles import Role
-from ontology.shopping import Feedback, Noted, Recall, Results, Search
-from ontology.sourcing import Call
+from ontology.shopping import Feedback, Noted, Rank, Recall, Results, Search
+from ontology.sourcing import Call, ShopReport
 
 
 class LearningAgent(SocietyAgent):
@@ -27,6 +27,7 @@ class LearningAgent(SocietyAgent):
     async def setup(self) -> None:
         doors = {Role.PRIVACY}
         self.serve(Search, self._search, doors)
+        self.serve(Rank, self._rank, {Role.MONITOR})
         self.serve(Feedback, self._learn, doors)
         self.serve(Recall, self._recall, doors, QUERY)
 
@@ -44,6 +45,14 @@ class LearningAgent(SocietyAgent):
         )
         deliveries = await source(self.board, call)
         self._searches += 1
+        return await self.database.run(lists.compile_list, search, deliveries, self.clock.now())
+
+    async def _rank(self, rank: Rank, sender: str) -> Results:
+        search = Search(persona=rank.persona, wish=rank.wish)
+        deliveries = [
+            Delivery(ShopReport(name=shop, status="ok", hits=len(offers)), offers)
+            for shop, offers in rank.offers.items()
+        ]
         return await self.database.run(lists.compile_list, search, deliveries, self.clock.now())
 
     async def _learn(self, feedback: Feedback, sender: str) -> Noted:

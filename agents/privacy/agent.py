@@ -13,6 +13,7 @@ from agents.privacy.shop_news import ShopNews
 from agents.runtime import inspection
 from agents.runtime.agent import Mood, SocietyAgent
 from agents.runtime.context import OWNER, Context
+from agents.runtime.settings import NetworkSettings
 from behaviours.errors import Setback
 
 
@@ -20,8 +21,11 @@ class PrivacyAgent(SocietyAgent):
     job = "I am your assistant, and the only agent that knows who you are."
     migrations = MIGRATIONS
 
-    def __init__(self, context: Context, listener: socket.socket, owner_token: str) -> None:
+    def __init__(
+        self, context: Context, listener: socket.socket, owner_token: str, network: NetworkSettings
+    ) -> None:
         super().__init__(context)
+        self._network = network
         self._listener = listener
         self._owner_token = owner_token
         self._users: list[store.User] = []

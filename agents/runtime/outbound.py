@@ -24,6 +24,8 @@ class Request:
     method: str = "GET"
     body: bytes | None = None
     headers: tuple[tuple[str, str], ...] = ()
+    # The page is wanted as a browser shows it, once its scripts have run.
+    rendered: bool = False
 
 
 @dataclass(frozen=True, slots=True)

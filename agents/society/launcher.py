@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from agents.directory.agent import DirectoryAgent
 from agents.learning.agent import LearningAgent
+from agents.monitor.agent import MonitorAgent
 from agents.privacy.agent import PrivacyAgent
 from agents.privacy.settings import USUAL_PORT
 from agents.runtime.agent import SocietyAgent
@@ -22,6 +23,7 @@ from agents.society.network import Network
 from agents.society.settings import Settings
 from agents.society.vendors import Vendors
 from agents.vendor.fetching import Fetcher
+from agents.vendor.general.agent import GeneralVendorAgent
 from behaviours.clock import Clock
 from ontology.acl import Envelope
 from ontology.protocols import SUBSCRIBE
@@ -99,7 +101,10 @@ class Society:
         if Role.LEARNING in self._roles:
             context = await self.context_for(Role.LEARNING)
             await self._launch(LearningAgent(context, self.settings.learning))
-        await self.settle()
+        await self.settle()  # every shop is in the directory before anybody looks for it
+        if Role.MONITOR in self._roles:
+            context = await self.context_for(Role.MONITOR)
+            await self._launch(MonitorAgent(context, self.settings.monitor))
         if Role.PRIVACY in self._roles:
             await self._open_doors()
 
@@ -111,6 +116,8 @@ class Society:
     async def _launch_vendors(self) -> None:
         outbound = await self._stack.enter_async_context(Outbound(self.settings.network))
         fetcher = Fetcher(outbound, self.clock, self.settings.vendor)
+        context = await self.context_for(Role.VENDOR)
+        await self._launch(GeneralVendorAgent(context, fetcher, self.folder.shops))
         self.vendors = Vendors(self.folder.shops, self.context_for, fetcher)
         self._stack.push_async_callback(self.vendors.stop)
         await self.vendors.reconcile()
@@ -122,7 +129,7 @@ class Society:
         listener = self._stack.enter_context(listen(web.host, web.port, preferred, "[web] port"))
         token = self.folder.secret(f"{OWNER}.token")
         context = await self.context_for(Role.PRIVACY)
-        await self._launch(PrivacyAgent(context, listener, token))
+        await self._launch(PrivacyAgent(context, listener, token, self.settings.network))
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(web.host, web.host)
         self.access = {
             "web": f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}",

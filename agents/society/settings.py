@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from agents.learning.settings import LearningSettings
+from agents.monitor.settings import MonitorSettings
 from agents.privacy.settings import WebSettings
 from agents.runtime.settings import NetworkSettings, Port, Section
 from agents.society.errors import CannotStart
@@ -32,6 +33,7 @@ class Settings(Section):
     network: NetworkSettings = NetworkSettings()
     vendor: VendorSettings = VendorSettings()
     learning: LearningSettings = LearningSettings()
+    monitor: MonitorSettings = MonitorSettings()
 
 
 _KEYS = {

@@ -35,9 +35,7 @@ async def test_each_roles_migrations_build_the_tables_it_declares(database, role
     differences = await database.run(
         lambda db: compare_metadata(MigrationContext.configure(db), metadata)
     )
-    assert [(change, thing.name) for change, thing in differences] == [
-        ("remove_table", "schema_version")
-    ]
+    assert [d for d in differences if getattr(d[1], "name", "") != "schema_version"] == []
 
 
 async def test_only_new_steps_run_and_a_failed_one_leaves_nothing(database):

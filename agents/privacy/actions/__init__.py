@@ -2,12 +2,22 @@
 
 from typing import Any
 
-from agents.privacy.actions import feedback, searching, shops
+from agents.privacy.actions import (
+    channels,
+    comparing,
+    feedback,
+    searching,
+    shop_admin,
+    shops,
+    watches,
+)
 from agents.privacy.actions.declaration import Action
 
 # By topic, in the order in which `help` lists them.
 TOPICS: dict[str, tuple[Action[Any], ...]] = {
-    "shopping": (*searching.ACTIONS, *feedback.ACTIONS),
-    "shops": shops.ACTIONS,
+    "shopping": (*searching.ACTIONS, *feedback.ACTIONS, *comparing.ACTIONS),
+    "watching": watches.ACTIONS,
+    "notifications": channels.ACTIONS,
+    "shops": (*shops.ACTIONS, *shop_admin.ACTIONS),
 }
 ACTIONS = tuple(action for topic in TOPICS.values() for action in topic)

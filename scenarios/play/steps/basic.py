@@ -1,4 +1,4 @@
-"""The lines that a scenario may have."""
+"""What the owner says, what shops do, how time passes and what is expected."""
 
 import re
 from datetime import timedelta

@@ -1,0 +1,1 @@
+"""Keeps standing watches, their price history and their alerts."""

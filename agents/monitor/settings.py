@@ -1,0 +1,5 @@
+from agents.runtime.settings import Section
+
+
+class MonitorSettings(Section):
+    pass

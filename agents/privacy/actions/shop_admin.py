@@ -1,0 +1,5 @@
+from typing import Any
+
+from agents.privacy.actions.declaration import Action
+
+ACTIONS: tuple[Action[Any], ...] = ()

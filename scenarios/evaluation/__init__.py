@@ -1,0 +1,1 @@
+"""Runs the agents' own learners on recorded data."""
