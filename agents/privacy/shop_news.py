@@ -1,4 +1,4 @@
-"""Tells the owner when a shop joins, or has a module that does not load."""
+"""Tells the owner when a shop joins, or has a module that does not load or no longer fits."""
 
 from collections.abc import Callable, Iterator, Mapping
 
@@ -43,3 +43,10 @@ def news(known: Mapping[str, Service], present: Mapping[str, Service]) -> Iterat
             yield f"A module does not load: {fault}"
         elif not fault and (before is None or "fault" in before.properties):
             yield f"{shop.name} can now be searched."
+        elif before and "misfit" in shop.properties.keys() - before.properties.keys():
+            yield (
+                f"{shop.name} no longer fits its module, {shop.properties['module']}: "
+                f"{shop.properties['misfit']}. The general reader stands in until it does."
+            )
+        elif before and "misfit" in before.properties.keys() - shop.properties.keys():
+            yield f"{shop.name} fits its module again."
