@@ -11,7 +11,7 @@ from typing import Generic, Self, TypeVar
 from behaviours.conversation import Conversation
 from behaviours.errors import NoAnswer, Refused, Setback
 from behaviours.responder import Responder
-from behaviours.switchboard import Switchboard
+from behaviours.switchboard import LATE, Switchboard
 from ontology.acl import Act
 from ontology.content import Content, Done, Reason
 from ontology.protocols import CONTRACT_NET
@@ -24,6 +24,7 @@ R = TypeVar("R", bound=Content)
 MAX_ROUNDS = 2
 BIDDING_TIME = timedelta(seconds=2)
 BID_VALIDITY = MAX_ROUNDS * BIDDING_TIME + timedelta(seconds=1)
+_NOT_CHOSEN = Reason(code="not-chosen", text="the bid was not chosen")
 
 
 class Tendering(Generic[B, R]):
@@ -58,7 +59,8 @@ class Tendering(Generic[B, R]):
         with self._stack, suppress(Setback):
             for bidder, conversation in self._conversations.items():
                 if conversation.last_act is Act.PROPOSE:
-                    self.reject(bidder, Reason(code="not-chosen", text="the bid was not chosen"))
+                    late = isinstance(self.setbacks.get(bidder), NoAnswer)
+                    self.reject(bidder, LATE if late else _NOT_CHOSEN)
                 elif conversation.last_act is Act.ACCEPT_PROPOSAL:
                     conversation.send(Act.CANCEL, Done())
 

@@ -2,11 +2,13 @@
 
 import asyncio
 from collections import deque
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, TypeVar
 
-from behaviours.errors import NoAnswer, setback
+from behaviours.errors import Failed, NoAnswer, setback
 from ontology.acl import Act, Envelope
 from ontology.content import Content, Reason
 from ontology.protocols import Protocol
@@ -44,7 +46,7 @@ class Conversation:
         self._board = board
         self._heard: Envelope | None = None
         self._unread: deque[Envelope] = deque()
-        self._arrived = asyncio.Event()
+        self._on_arrival: Callable[[], None] | None = None
 
     def __enter__(self) -> "Conversation":
         return self
@@ -61,6 +63,8 @@ class Conversation:
         if self.is_over:
             return
         if not self.protocol.allows(self.last_act, act, by_initiator=self.initiator):
+            if self.last_act is Act.CANCEL and self._unread:
+                return  # the peer has cancelled, as the next `receive` will say
             raise RuntimeError(f"{self.protocol.name} has no {act} after {self.last_act}")
         envelope = Envelope(
             performative=act,
@@ -109,16 +113,31 @@ class Conversation:
 
     async def receive(self, until: datetime | None) -> Envelope:
         if not self._unread:
-            self._arrived.clear()
-            cancel = until and self._board.clock.call_at(until, self._arrived.set)
-            try:
-                await self._arrived.wait()
-            finally:
-                if cancel:
-                    cancel()
+            arrived = asyncio.Event()
+            with self._watching(until, arrived.set):
+                await arrived.wait()
         if not self._unread:
             raise NoAnswer("timeout", f"{name_of(self.peer)} did not answer in time")
         return self._unread.popleft()
+
+    async def unless_interrupted(self, work: Awaitable[C], until: datetime | None) -> C | None:
+        """The result of `work`, or None if the peer speaks first. The work is then cancelled."""
+        timeout = asyncio.timeout(None)
+
+        def interrupt() -> None:
+            if not timeout.expired():
+                timeout.reschedule(0)
+
+        try:
+            async with timeout:
+                with self._watching(until, interrupt):
+                    return await work
+        except TimeoutError:
+            if not timeout.expired():
+                raise
+        if not self._unread:
+            raise Failed("timeout", "no answer by the deadline")
+        return None
 
     async def expect(self, act: Act, kind: type[C], until: datetime | None) -> C:
         """The content of the next reply, passing over `agree`. Any other reply is a `Setback`."""
@@ -129,10 +148,25 @@ class Conversation:
             return reply.content
         raise setback(reply)
 
+    @contextmanager
+    def _watching(self, until: datetime | None, wake: Callable[[], None]) -> Iterator[None]:
+        """Calls `wake` when a message is waiting or the time is up."""
+        self._on_arrival = wake
+        cancel = until and self._board.clock.call_at(until, wake)
+        if self._unread:
+            wake()
+        try:
+            yield
+        finally:
+            self._on_arrival = None
+            if cancel:
+                cancel()
+
     def _queue(self, envelope: Envelope) -> None:
         self._record(envelope.performative)
         self._unread.append(envelope)
-        self._arrived.set()
+        if self._on_arrival:
+            self._on_arrival()
 
     def _record(self, act: Act) -> None:
         self.last_act = act

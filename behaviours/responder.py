@@ -9,12 +9,12 @@ from datetime import datetime
 from typing import Any, Generic, TypeVar, cast
 
 from behaviours.conversation import Conversation
-from behaviours.errors import Failed, NoAnswer, Refused, Setback
+from behaviours.errors import Failed, Refused, Setback
 from behaviours.supervised import Supervised
 from ontology.acl import Act, Envelope
 from ontology.content import Content, Done
 from ontology.protocols import Protocol
-from ontology.roles import Role
+from ontology.roles import Role, name_of
 
 C = TypeVar("C", bound=Content)
 MAX_CONVERSATIONS = 1000
@@ -29,7 +29,6 @@ class Responder(Supervised, Generic[C]):
         self.protocol = protocol
         self.kind = kind
         self.callers = frozenset(callers)
-        self._waiting: asyncio.Queue[Conversation] = asyncio.Queue()
         self._open = 0
         # Kept until the opening's deadline, after which a repeat is refused as expired.
         self._answered: OrderedDict[tuple[str, str], tuple[datetime, Envelope | None]]
@@ -53,30 +52,20 @@ class Responder(Supervised, Generic[C]):
             return
         if self._open >= MAX_CONVERSATIONS:
             raise Refused("busy", "too many conversations at once")
+        if self.is_killed():
+            raise Failed("unreachable", f"the {name_of(self.board.address)} agent is not running")
         self._open += 1
-        self._waiting.put_nowait(self.board.join(opening))
+        self.spawn(self._hold(self.board.join(opening)))
 
     async def run(self) -> None:
-        self.spawn(self._hold(await self._waiting.get()))
+        await asyncio.Event().wait()  # `take` starts each conversation's task
 
     async def perform(
         self, conversation: Conversation, work: Awaitable[Content], until: datetime | None
     ) -> None:
         """Informs the initiator of the result, unless it cancels first or the deadline passes."""
-        working = asyncio.ensure_future(work)
-        listening = asyncio.ensure_future(conversation.receive(until))
-        try:
-            await asyncio.wait((working, listening), return_when=asyncio.FIRST_COMPLETED)
-            if working.done():
-                conversation.send(Act.INFORM, working.result())
-            elif isinstance(listening.exception(), NoAnswer):
-                raise Failed("timeout", "no answer by the deadline")
-            else:
-                conversation.send(Act.INFORM, Done())
-        finally:
-            working.cancel()
-            if not listening.cancel():
-                listening.exception()
+        result = await conversation.unless_interrupted(work, until)
+        conversation.send(Act.INFORM, Done() if result is None else result)
 
     async def _hold(self, conversation: Conversation) -> None:
         with conversation:

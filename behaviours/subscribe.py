@@ -81,7 +81,7 @@ class Publisher(Responder[C]):
         try:
             await self.perform(conversation, publish(), None)
         except asyncio.CancelledError:
-            # Without this, the subscriber would wait for ever on an agent that has stopped.
+            # The behaviour may be halted while its agent stays connected.
             with suppress(Setback):
                 conversation.send(Act.FAILURE, Failed("ended", "the agent is stopping").reason)
             raise

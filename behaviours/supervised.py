@@ -61,7 +61,7 @@ class Supervised(CyclicBehaviour):
         """Runs `work` beside the behaviour, until the behaviour is halted."""
         task = asyncio.create_task(work, name=self.name)
         self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
+        task.add_done_callback(self._reap)
 
     async def halt(self) -> None:
         self.kill()
@@ -72,6 +72,11 @@ class Supervised(CyclicBehaviour):
     def crashed(self, error: Exception) -> None:
         self.crashes += 1
         self.host.report_crash(self, error)
+
+    def _reap(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and isinstance(error := task.exception(), Exception):
+            self.crashed(error)
 
     async def _step(self) -> None:
         # Replaces SPADE's loop, which also swallows cancellation and so can hang a shutdown.

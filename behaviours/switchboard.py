@@ -14,9 +14,11 @@ from behaviours.clock import Clock
 from behaviours.conversation import Conversation, Transcript
 from behaviours.errors import NotUnderstood, Refused, Setback
 from ontology.acl import Act, Envelope
-from ontology.content import Content, Reason
-from ontology.protocols import PROTOCOLS, Protocol
+from ontology.content import Content, Done, Reason
+from ontology.protocols import PROTOCOLS, SUBSCRIBE, Protocol
 from ontology.roles import Role, name_of, role_of
+
+LATE = Reason(code="late", text="the call has closed")
 
 
 class Listener(typing.Protocol):
@@ -92,8 +94,12 @@ class Switchboard:
 
     def bounced(self, label: str, peer: str) -> None:
         if conversation := self.conversations.get((label.rpartition(".")[0], peer)):
-            text = f"the {name_of(peer)} agent is not running"
-            conversation.break_off(Reason(code="unreachable", text=text))
+            conversation.break_off(_not_running(peer))
+
+    def departed(self, peer: str) -> None:
+        for conversation in self.conversations.values():
+            if conversation.peer == peer:
+                conversation.break_off(_not_running(peer))
 
     def disconnected(self) -> None:
         for conversation in self.conversations.values():
@@ -108,10 +114,11 @@ class Switchboard:
         if protocol is None:
             raise NotUnderstood("unknown-protocol", "this agent does not speak that protocol")
         if envelope.performative is Act.PROPOSE:
-            late = Reason(code="late", text="the call has closed")
-            self.answer(envelope, Act.REJECT_PROPOSAL, late)
+            self.answer(envelope, Act.REJECT_PROPOSAL, LATE)
         elif envelope.in_reply_to is None:
             self._listener_for(protocol, envelope).take(envelope)
+        elif protocol is SUBSCRIBE and not isinstance(envelope.content, Done | Reason):
+            self.answer(envelope, Act.CANCEL, Done())  # or it would publish to nobody for ever
         # What remains is a late reply in a conversation that is over.
 
     def _listener_for(self, protocol: Protocol, opening: Envelope) -> Listener:
@@ -125,3 +132,7 @@ class Switchboard:
         if any(role_of(party, self.domain) not in listener.callers for party in parties):
             raise Refused("unauthorised", f"your role may not send {kind.__name__}")
         return listener
+
+
+def _not_running(peer: str) -> Reason:
+    return Reason(code="unreachable", text=f"the {name_of(peer)} agent is not running")

@@ -166,6 +166,7 @@ class SocietyAgent(spade.agent.Agent):
             self.emit(f"<presence>{show}<status>{text(mood.text)}</status></presence>")
 
     def _post(self, envelope: Envelope) -> None:
+        self.client.greet(envelope.receiver)
         self.client.write(stanzas.encode(envelope))
         self.sent += 1
         if self.context.tap:
@@ -185,11 +186,14 @@ class SocietyAgent(spade.agent.Agent):
             await self.client.until_lost()
             self.board.disconnected()
             self.log.warning("lost the XMPP server; redialling")
-            pause = shortest
+            pause, told = shortest, None
             while not self.client.is_up:
                 await asyncio.sleep(pause)
                 pause = min(pause * 2, longest)
-                with suppress(CannotLogIn):
+                try:
                     await self._dial()
+                except CannotLogIn as error:
+                    if pause == longest and str(error) != told:
+                        self.log.warning(told := str(error))
             self.log.info("connected again")
             self.on_redial()

@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element
 from slixmpp import ClientXMPP
 
 from agents.runtime.logs import silence_libraries
+from agents.runtime.xmltext import attribute
 from behaviours.errors import Failed
 
 LOGIN_SECONDS = 10
@@ -56,6 +57,7 @@ class Link(ClientXMPP):
         self.lost = asyncio.Event()
         self._server = server
         self._intercept = intercept
+        self._greeted: set[str] = set()
         self._login: asyncio.Future[CannotLogIn | None] = self.loop.create_future()
         self.add_event_handler("session_start", self._on_session)
         self.add_event_handler(
@@ -86,6 +88,12 @@ class Link(ClientXMPP):
         if self.transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
             raise Failed("busy", "the XMPP server is not keeping up")
         self.transport.write(stanza)
+
+    def greet(self, peer: str) -> None:
+        """Has the server tell `peer` when this connection ends, in any way (RFC 6121, 4.6)."""
+        if peer not in self._greeted:
+            self.write(f"<presence to={attribute(peer)}/>".encode())
+            self._greeted.add(peer)
 
     async def round_trip(self) -> None:
         """Returns once the server has handled all that was sent. A silent server is dropped."""

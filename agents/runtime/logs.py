@@ -1,6 +1,7 @@
 """Logging that keeps queries and identities out."""
 
 import logging
+import re
 import traceback
 from types import TracebackType
 
@@ -15,6 +16,11 @@ def where(error: BaseException) -> str:
 
 
 class Discreet(logging.Formatter):
+    def formatMessage(self, record: logging.LogRecord) -> str:  # noqa: N802
+        if record.name == "asyncio":  # it goes on to quote arguments, results and exceptions
+            record.message = re.split(r"[(<\n]", record.message, maxsplit=1)[0]
+        return super().formatMessage(record)
+
     def formatException(self, ei: _ExcInfo) -> str:  # noqa: N802
         kind, _, trace = ei
         return "".join(traceback.format_tb(trace)) + (kind.__name__ if kind else "")

@@ -1,10 +1,12 @@
 """Sorts an agent's incoming stanzas by who sent them: an agent, a known person or a stranger."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element
 
 from agents.runtime.stanzas import ACL, Decoder, Malformed
 from agents.runtime.xmltext import UNAVAILABLE, attribute
+from behaviours.errors import Setback
 from ontology.acl import Act
 from ontology.content import Reason
 from ontology.roles import role_of
@@ -44,6 +46,8 @@ class Reception:
         if kind == "error":  # with a body, SPADE would take it for an ordinary message
             self._board.bounced(stanza.get("id", ""), sender)
         elif role_of(sender, self._board.domain):
+            with suppress(Setback):
+                self._agent.client.greet(sender)
             self._envelope(stanza, sender)
         elif self._agent.knows(sender) and kind in ("chat", "normal"):
             if stanza.find(ACL) is not None:
@@ -66,8 +70,10 @@ class Reception:
             self._agent.refresh_presence()
 
     def _presence(self, stanza: Element, sender: str, client: str) -> None:
-        if not self._agent.knows(sender):
-            return
-        if stanza.get("type") == "subscribe":
-            self._agent.emit(f'<presence type="subscribed" to={attribute(sender)}/>')
-        self._agent.on_presence(sender, client, stanza.get("type", "available"))
+        kind = stanza.get("type", "available")
+        if kind == "unavailable" and role_of(sender, self._board.domain):
+            self._board.departed(sender)
+        elif self._agent.knows(sender):
+            if kind == "subscribe":
+                self._agent.emit(f'<presence type="subscribed" to={attribute(sender)}/>')
+            self._agent.on_presence(sender, client, kind)

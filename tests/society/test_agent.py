@@ -178,3 +178,16 @@ async def test_agents_redial_after_prosody_is_killed(folder, tmp_path):
             await asyncio.to_thread(server.__enter__)
 
         assert await _talk_across_restart(folder, restart) == Done()
+
+
+async def test_the_event_loops_own_reports_quote_nothing(caplog):
+    def fragile(query):
+        raise ValueError(query)
+
+    loop = asyncio.get_running_loop()
+    loop.call_soon(fragile, "secret " + "query")
+    loop.create_future().set_exception(ValueError("secret " + "query"))
+    await until(lambda: len(caplog.records) == 2)
+    log = "".join(Discreet().format(_fresh(record)) for record in caplog.records)
+    caplog.clear()
+    assert ("never retrieved" in log, "secret query" in log) == (True, False)

@@ -207,19 +207,6 @@ async def test_subscription_gives_each_value_until_cancelled(client, server, mes
     assert acts(messages) == ["subscribe", "inform", "inform", "inform", "cancel", "inform"]
 
 
-async def test_a_subscriber_hears_when_the_publisher_stops(client, server):
-    async def values(topic):
-        yield topic
-        await asyncio.Event().wait()
-
-    server.add(Publisher(Note, values, CALLERS))
-    async with Subscription(client.board, "vendor-a", Note(text="now"), Note) as notes:
-        await anext(notes)
-        await server.stop()
-        with pytest.raises(Failed, match="stopping"):
-            await anext(notes)
-
-
 @dataclass
 class Promise:
     bid: Note

@@ -49,8 +49,12 @@ class Router:
     def leave(self, session: Session) -> None:
         if self._sessions.get(session.bare, {}).get(session.full) is session:
             del self._sessions[session.bare][session.full]
+            farewell = Element(f"{{{CLIENT}}}presence", {"from": session.full}, type="unavailable")
             if session.presence is not None:
-                self.route(session, Element(f"{{{CLIENT}}}presence", type="unavailable"))
+                self._broadcast(session, farewell)
+            for account in session.greeted:
+                for watcher in self._sessions.get(account, {}).values():
+                    _show(farewell, watcher)
 
     def route(self, sender: Session, stanza: Element) -> None:
         stanza.set("from", sender.full)
@@ -68,6 +72,10 @@ class Router:
             case "presence":
                 if stanza.get("to") is None and stanza.get("type") in (None, "unavailable"):
                     self._broadcast(sender, stanza)
+                elif stanza.get("type") is None and all(
+                    role_of(party, self._domain) for party in (sender.bare, bare)
+                ):
+                    sender.greeted.add(bare)
             case _:
                 raise StreamError("unsupported-stanza-type")
 

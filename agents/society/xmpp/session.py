@@ -25,6 +25,7 @@ class Session:
         self.bare = ""
         self.full = ""
         self.presence: Element | None = None  # the latest one, while available
+        self.greeted: set[str] = set()  # the accounts to tell when it leaves
         self.wants_roster = False
         self._reader = reader
         self._writer = writer
