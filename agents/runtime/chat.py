@@ -8,6 +8,7 @@ from behaviours.supervised import Supervised
 
 MAX_WAITING = 50
 MAX_LENGTH = 8000
+CRASHED = "Something went wrong on my side. The log says where."
 
 
 class Chats(Supervised):
@@ -49,7 +50,7 @@ class Chats(Supervised):
                 answer = await self._answer(person, line)
             except Exception as error:  # noqa: BLE001 - the person still gets an answer
                 self.crashed(error)
-                answer = "Something went wrong on my side. The log says where."
+                answer = CRASHED
             self._say(client, answer)
             self.runs += 1
             lines.popleft()

@@ -1,5 +1,6 @@
 """Listening sockets."""
 
+import errno
 import os
 import socket
 from contextlib import suppress
@@ -18,5 +19,7 @@ def listen(host: str, port: int | None, preferred: int, setting: str) -> socket.
     try:
         return socket.create_server((host, port or 0), family=family)
     except OSError as error:
-        cause = os.strerror(error.errno or 0).lower()
+        if error.errno not in (errno.EADDRINUSE, errno.EACCES):
+            raise PortTaken(f"cannot listen on {host}: it is no address of this machine") from None
+        cause = os.strerror(error.errno).lower()
         raise PortTaken(f"cannot listen on {host}:{port} ({cause}); change {setting}") from None

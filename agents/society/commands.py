@@ -1,6 +1,7 @@
 """The commands that start a society and talk to one. Each imports only what it needs."""
 
 import json
+import re
 from pathlib import Path
 from typing import Annotated, NoReturn
 
@@ -28,8 +29,11 @@ def fail(cause: object) -> NoReturn:
 
 
 def running_folder(data: Path | None) -> Path:
-    in_use = (home for home in (HOME, DEMO_HOME) if (home / "access.json").exists())
-    return data.expanduser() if data else next(in_use, HOME)
+    """Of two that look in use, the later: a crash leaves access.json behind."""
+    in_use = [path for home in (HOME, DEMO_HOME) if (path := home / "access.json").exists()]
+    if data or not in_use:
+        return (data or HOME).expanduser()
+    return max(in_use, key=lambda path: path.stat().st_mtime).parent
 
 
 @commands.command()
@@ -75,6 +79,8 @@ def say(
     """Give the running society any chat command."""
     from agents.society.client import NoResult, call
 
+    if options := [word for word in words if re.fullmatch(r"--[a-z]\S*", word)]:
+        fail(f"there is no option {options[0]}; there are --data and --json")
     try:
         answer = call(running_folder(data), "POST", "/api/commands", {"text": " ".join(words)})
     except NoResult as error:

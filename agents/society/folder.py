@@ -38,6 +38,8 @@ class DataFolder:
     def secret(self, name: str, make: Callable[[], str] = lambda: secrets.token_hex(16)) -> str:
         """Made on first use. Of two processes that try at once, both get the same."""
         path = self.secret_path(name)
+        if path.exists() and not path.read_text("utf-8").strip():
+            path.unlink(missing_ok=True)  # an empty secret would let anybody in
         if not path.exists():
             with _draft(path, make()) as draft, suppress(FileExistsError):
                 os.link(draft, path)

@@ -33,7 +33,8 @@ class Network:
         settings, folder = self._settings, self._folder
         if settings.host:
             port = settings.port or STANDARD_PORT
-            self.certificate = settings.certificate and folder.path / settings.certificate
+            written = settings.certificate
+            self.certificate = written and folder.path / written.expanduser()
         else:
             port = await self._embed(stack)
             self.certificate = folder.certificate
@@ -41,7 +42,7 @@ class Network:
             tls = ssl.create_default_context(cafile=self.certificate)
         except OSError as error:
             raise CannotStart(f"cannot trust {self.certificate}: {error.strerror}") from None
-        self.server = Server(settings.host or LOOPBACK, port, settings.domain.lower(), tls)
+        self.server = Server(settings.host or LOOPBACK, port, settings.domain, tls)
 
     def password(self, name: str) -> str:
         return self._folder.secret(f"{name}.password")
@@ -78,13 +79,13 @@ class Network:
 
     async def _embed(self, stack: AsyncExitStack) -> int:
         """Of several processes on one folder, the first runs the server and the others join it."""
-        folder, domain = self._folder, self._settings.domain.lower()
+        folder, domain = self._folder, self._settings.domain
         port_file = folder.run / "xmpp.port"
         async with asyncio.timeout(10):
             while not _acquired(turn := folder.lock("xmpp-start")):  # noqa: ASYNC110
                 await asyncio.sleep(0.02)
         try:
-            last_port = int(port_file.read_text()) if port_file.exists() else None
+            last_port = _port_in(port_file)
             if not _acquired(lock := folder.lock("xmpp")):
                 return last_port or USUAL_PORT
             stack.callback(lock.release)
@@ -105,7 +106,11 @@ class Network:
         both = self._folder.secret(name, lambda: "".join(self_signed(domain)))
         write_atomically(self._folder.certificate, both.partition("-----BEGIN PRIVATE")[0])
         tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        tls.load_cert_chain(self._folder.secret_path(name))
+        path = self._folder.secret_path(name)
+        try:
+            tls.load_cert_chain(path)
+        except ssl.SSLError:
+            raise CannotStart(f"{path} is damaged; delete it to get a new certificate") from None
         return tls
 
     def _accepts(self, name: str, password: str) -> bool:
@@ -113,6 +118,13 @@ class Network:
             return False
         known = self._folder.secret_path(f"{name}.password").exists()
         return known and hmac.compare_digest(self.password(name).encode(), password.encode())
+
+
+def _port_in(path: Path) -> int | None:
+    try:
+        return int(path.read_text())
+    except (FileNotFoundError, ValueError):
+        return None
 
 
 def _acquired(lock: BaseFileLock) -> bool:

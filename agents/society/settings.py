@@ -1,12 +1,13 @@
 """shopfolk.toml. Every key is optional, and a key that is not known is an error."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from pydantic import ValidationError
+from pydantic import ValidationError, field_validator, model_validator
 from pydantic_core import ErrorDetails
 
 from agents.learning.settings import LearningSettings
@@ -15,6 +16,9 @@ from agents.privacy.settings import WebSettings
 from agents.runtime.settings import NetworkSettings, Port, Section
 from agents.society.errors import CannotStart
 from agents.vendor.settings import VendorSettings
+
+MAX_DOMAIN = 64  # what a certificate's common name can hold
+_LABEL = r"[A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?"
 
 
 class XmppSettings(Section):
@@ -25,6 +29,19 @@ class XmppSettings(Section):
     certificate: Path | None = None
     # The program that creates an account there; it is given the name, domain and password.
     register_with: tuple[str, ...] = ()
+
+    @field_validator("domain")
+    @classmethod
+    def _is_a_name(cls, domain: str) -> str:
+        if len(domain) > MAX_DOMAIN or not re.fullmatch(rf"{_LABEL}(\.{_LABEL})*", domain):
+            raise ValueError(f"Input should be a domain of up to {MAX_DOMAIN} ASCII characters")
+        return domain.lower()
+
+    @model_validator(mode="after")
+    def _names_its_server(self) -> Self:
+        if not self.host and (self.certificate or self.register_with):
+            raise ValueError("certificate and register_with are for an outside server; set host")
+        return self
 
 
 class Settings(Section):
@@ -47,7 +64,9 @@ def load_settings(path: Path) -> Settings:
         return settings_from(tomllib.loads(path.read_text("utf-8-sig")), path)
     except (FileNotFoundError, NotADirectoryError):
         return Settings()
-    except (ValueError, OSError, RecursionError) as error:
+    except OSError as error:
+        raise CannotStart(f"cannot read {path}: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
         raise CannotStart(f"{path} is not TOML in UTF-8: {error}") from None
 
 
@@ -60,9 +79,14 @@ def settings_from(table: Mapping[str, Any], source: Path) -> Settings:
 
 def _fault(error: ErrorDetails) -> str:
     section, *keys = map(str, error["loc"])
-    name = f"[{section}] {keys[0]}" if keys else section
+    name = f"[{section}] {'.'.join(key for key in keys if not key.isdigit())}" if keys else section
     if error["type"] != "extra_forbidden":
-        return f"{name}: {error['msg'].replace('valid tuple', 'list')}, not {error['input']!r}"
+        why = error["msg"].removeprefix("Value error, ").replace("valid tuple", "list")
+        # A whole table may hold a password.
+        found = "" if isinstance(error["input"], dict) else f", not {error['input']!r}"
+        return f"{name}: {why}{found}"
+    if len(keys) > 1:
+        return f"{name} is not a setting"
     written = keys[0] if keys else section
     if close := get_close_matches(written.lower(), _KEYS[section] if keys else _KEYS, n=1):
         return f'{name} is not a setting; did you mean "{close[0]}"?'

@@ -12,7 +12,7 @@ from ontology.acl import Envelope
 from scenarios.market.market import DemoSociety, open_market
 from scenarios.person import Person
 from scenarios.play.diagram import diagram
-from scenarios.play.script import BadScript, Step, read_script
+from scenarios.play.script import BadScript, Step, merged, read_script
 from scenarios.play.stage import OPENING_TIME, Stage, Unmet
 
 
@@ -20,7 +20,7 @@ async def play(path: Path, show: Callable[[str], None], *, diagrams: bool = Fals
     """Whether every expectation was met."""
     script = read_script(path)
     ports = {"web": {"port": 0}, "xmpp": {"port": 0}}
-    settings = settings_from(ports | script.settings, path)
+    settings = settings_from(merged(ports, script.settings), path)
     clock = SteppedClock(OPENING_TIME, running=True)
     messages: list[Envelope] = []
     with tempfile.TemporaryDirectory(prefix="shopfolk-") as folder:
@@ -48,7 +48,8 @@ async def _perform(step: Step, stage: Stage) -> bool:
         await step.perform(stage, *step.arguments)
     except BadScript as error:
         raise BadScript(f"line {step.number}: {error}") from None
-    except Unmet as unmet:
-        stage.show(f"FAILED at line {step.number}: {step.line}: {unmet}")
+    except (Unmet, TimeoutError) as unmet:
+        why = str(unmet) or "no answer came"
+        stage.show(f"FAILED at line {step.number}: {step.line}: {why}")
         return False
     return True

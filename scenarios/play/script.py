@@ -78,14 +78,25 @@ def parse(source: str) -> Script:
             script.seed = int(seed[1])
         elif line.lower().startswith("settings:"):
             try:
-                script.settings |= tomllib.loads(line[len("settings:") :].strip())
+                table = tomllib.loads(line[len("settings:") :].strip())
             except tomllib.TOMLDecodeError as error:
                 raise BadScript(f"line {number}: the settings are not TOML: {error}") from None
+            script.settings = merged(script.settings, table)
         else:
             script.steps.append(_step(number, line))
     if not script.steps:
         raise BadScript("the scenario has no steps")
     return script
+
+
+def merged(base: dict[str, Any], top: dict[str, Any]) -> dict[str, Any]:
+    """Settings on top of others, key by key."""
+    return base | {
+        key: merged(base[key], value)
+        if isinstance(value, dict) and isinstance(base.get(key), dict)
+        else value
+        for key, value in top.items()
+    }
 
 
 def _statements(source: str) -> list[tuple[int, str]]:
@@ -95,11 +106,16 @@ def _statements(source: str) -> list[tuple[int, str]]:
         if statements and statements[-1][1].endswith(":") and not line[:1].strip():
             statements[-1][2].append(line)
         elif line.strip() and not line.lstrip().startswith("#"):
-            statements.append((number, " ".join(line.split()), []))
+            statements.append((number, _tidied(line), []))
     return [
         (number, (head + "\n" + textwrap.dedent("\n".join(block))).strip())
         for number, head, block in statements
     ]
+
+
+def _tidied(line: str) -> str:
+    """With single spaces, except within a pattern or a quotation."""
+    return re.sub(r'(?<=\s)(/.+/|".+")|\s+', lambda match: match[1] or " ", line.strip())
 
 
 def _step(number: int, line: str) -> Step:

@@ -12,6 +12,11 @@ from agents.society.settings import load_settings
         ("[web]\nport = 70000", r"\[web\] port: .* 65535, not 70000"),
         ('[network]\nallow_private = ["lan"]', r"\[network\] allow_private: .* not 'lan'"),
         ("[web\n", "line 1"),
+        ("[web]\nport = true", r"\[web\] port: Input should be a number"),
+        ("[learning]\ndeadline_seconds = nan", "deadline_seconds: .* not nan"),
+        ('[xmpp]\ndomain = "my shop"', r"\[xmpp\] domain: .* not 'my shop'"),
+        ('[xmpp]\ndomain = "b\\u00fccher.example"', "ASCII"),
+        ('[xmpp]\ncertificate = "a.pem"', "set host$"),
     ],
 )
 def test_a_fault_is_named(tmp_path, text, fault):

@@ -1,8 +1,9 @@
 """The HTTP API: a route for each action, JSON both ways."""
 
 import json
+import logging
 from collections.abc import Awaitable, Callable, Mapping
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 from typing import TYPE_CHECKING, Any
 
 from aiohttp import web
@@ -13,7 +14,7 @@ from agents.privacy.actions import ACTIONS
 from agents.privacy.actions.declaration import Caller
 from agents.privacy.doors import chat
 from agents.privacy.results import Result
-from agents.runtime.chat import MAX_LENGTH
+from agents.runtime.chat import CRASHED, MAX_LENGTH
 from behaviours.errors import NoAnswer, Refused, Setback
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 MAX_BODY_BYTES = 10**6
 Run = Callable[[Caller, Mapping[str, Any]], Awaitable[Result]]
 _STATUS = {"not-found": 404, "unauthorised": 403, "conflict": 409, "busy": 429}
+log = logging.getLogger("shopfolk.privacy")
 
 
 def application(agent: "PrivacyAgent") -> web.Application:
@@ -58,7 +60,7 @@ async def _command(caller: Caller, given: Mapping[str, Any]) -> Result:
 async def _body(request: web.Request) -> dict[str, Any]:
     try:
         body = json.loads(await request.read() or b"{}", parse_float=Decimal)
-    except (ValueError, RecursionError):
+    except (ValueError, RecursionError, InvalidOperation):
         raise Refused("invalid", "the body is not valid JSON") from None
     if not isinstance(body, dict):
         raise Refused("invalid", "the body must be a JSON object")
@@ -73,7 +75,13 @@ async def _errors_as_json(request: web.Request, handler: Handler) -> web.StreamR
         reason = setback.reason
         return _json({"error": reason.text, "code": reason.code}, _status(setback))
     except web.HTTPClientError as error:
-        return _json({"error": error.text}, error.status)
+        allowed = {"Allow": error.headers["Allow"]} if "Allow" in error.headers else None
+        return _json({"error": error.text}, error.status, allowed)
+    except web.HTTPException:
+        raise
+    except Exception:
+        log.exception("a request to the API crashed")
+        return _json({"error": CRASHED, "code": "crashed"}, 500)
 
 
 def _status(setback: Setback) -> int:
