@@ -22,6 +22,7 @@ modules_disabled = {{ "s2s", "offline" }}
 authentication = "internal_plain"
 network_settings = {{ nagle = false }}
 network_default_read_size = 65536
+gc = {{ mode = "incremental", threshold = 200, speed = 200 }}
 VirtualHost "localhost"
 ssl = {{ certificate = "{folder}/localhost.crt", key = "{folder}/localhost.key" }}
 """
