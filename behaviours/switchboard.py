@@ -101,9 +101,9 @@ class Switchboard:
             if conversation.peer == peer:
                 conversation.break_off(_not_running(peer))
 
-    def disconnected(self) -> None:
+    def disconnected(self, why: str = "lost the XMPP server") -> None:
         for conversation in self.conversations.values():
-            conversation.break_off(Reason(code="unreachable", text="lost the XMPP server"))
+            conversation.break_off(Reason(code="unreachable", text=why))
 
     def _add(self, conversation: Conversation) -> Conversation:
         self.conversations[conversation.id, conversation.peer] = conversation

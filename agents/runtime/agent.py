@@ -126,7 +126,7 @@ class SocietyAgent(spade.agent.Agent):
         await asyncio.gather(*(behaviour.halt() for behaviour in self.behaviours))
         await self.farewell()
         await self.client.log_out()
-        self.board.disconnected()
+        self.board.disconnected(f"the {self.name} agent is stopping")
         self._alive.clear()
         await self.resources.aclose()
 

@@ -48,6 +48,9 @@ class Chats(Supervised):
             client, line = lines[0]
             try:
                 answer = await self._answer(person, line)
+            except asyncio.CancelledError:
+                self._say(client, "I am stopping, and could not finish that.")
+                raise
             except Exception as error:  # noqa: BLE001 - the person still gets an answer
                 self.crashed(error)
                 answer = CRASHED

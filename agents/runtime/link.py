@@ -60,9 +60,7 @@ class Link(ClientXMPP):
         self._greeted: set[str] = set()
         self._login: asyncio.Future[CannotLogIn | None] = self.loop.create_future()
         self.add_event_handler("session_start", self._on_session)
-        self.add_event_handler(
-            "failed_all_auth", self._fails(WrongPassword, "refused the password")
-        )
+        self.add_event_handler("failed_all_auth", self._on_refusal)
         self.add_event_handler("connection_failed", self._fails(CannotLogIn, "is not answering"))
         self.add_event_handler("disconnected", self._fails(CannotLogIn, "closed the connection"))
 
@@ -140,6 +138,12 @@ class Link(ClientXMPP):
             self._fails(CannotLogIn, "offers no TLS")(None)
         elif not self._login.done():
             self._login.set_result(None)
+
+    def _on_refusal(self, _: object) -> None:
+        if "starttls" in self.features:
+            self._fails(WrongPassword, f"refused the password of {self.requested_jid.bare}")(None)
+        else:  # slixmpp has kept the password back
+            self._fails(CannotLogIn, "offers no TLS")(None)
 
     def _fails(self, kind: type[CannotLogIn], why: str) -> Callable[[object], None]:
         def fail(cause: object) -> None:

@@ -86,7 +86,7 @@ async def test_a_certificate_that_is_not_trusted_stops_the_login(stage):
 
 
 async def test_a_wrong_password_is_named(stage):
-    with pytest.raises(WrongPassword):
+    with pytest.raises(WrongPassword, match="learning@localhost"):
         await SocietyAgent(replace(await stage.context_for("learning"), password="no")).start()
 
 

@@ -1,16 +1,22 @@
 """A damaged data folder, a mistyped command, an odd request."""
 
+import asyncio
 import os
+from dataclasses import replace
 
 import pytest
 
+from agents.runtime.agent import SocietyAgent
+from agents.runtime.link import CannotLogIn
 from agents.runtime.ports import PortTaken, listen
 from agents.society import commands
 from agents.society.errors import CannotStart
 from agents.society.launcher import Society
 from agents.society.settings import load_settings
+from agents.society.xmpp.session import SASL
+from agents.society.xmpp.stream import STREAMS
 from scenarios.process import api_session, shopfolk
-from tests.society.support import get
+from tests.society.support import get, hits_page, post, shop, until
 
 pytestmark = pytest.mark.embedded
 
@@ -64,3 +70,40 @@ async def test_a_crash_is_not_reported_as_a_stopped_society(folder, society, mon
     monkeypatch.setattr(society.agents["privacy"], "obey", None)
     status, text = await shopfolk("say", "help", "--data", folder.path)
     assert (status, "went wrong" in text) == (1, True)
+
+
+async def test_a_server_without_tls_is_named_and_gets_no_password(stage):
+    received = asyncio.Queue()
+
+    async def attend(reader, writer):
+        writer.write(
+            f"<s:stream xmlns:s='{STREAMS}' version='1.0'><s:features><mechanisms xmlns='{SASL}'>"
+            "<mechanism>PLAIN</mechanism></mechanisms></s:features>".encode()
+        )
+        received.put_nowait(await reader.read())
+        writer.close()
+
+    context = await stage.context_for("learning")
+    async with await asyncio.start_server(attend, "127.0.0.1", 0) as plain:
+        server = replace(context.server, port=plain.sockets[0].getsockname()[1])
+        with pytest.raises(CannotLogIn, match="offers no TLS"):
+            await SocietyAgent(replace(context, server=server)).start()
+        assert b"<auth" not in await received.get()
+
+
+async def test_a_stop_during_a_search_is_told_to_those_who_wait(society, owner, api):
+    released = asyncio.Event()
+
+    async def hang(request):
+        await released.wait()
+        return hits_page("tea")
+
+    async with shop(society, hang):
+        privacy = society.agents["privacy"]
+        in_chat = asyncio.create_task(owner.ask("search tea"))
+        by_api = asyncio.create_task(post(api, "/api/searches", 503, query="cups"))
+        await until(lambda: len(society.agents["vendor-mine"].board.conversations) == 2)
+        await privacy.stop()
+        assert "stopping" in await in_chat
+        assert "stopping" in (await by_api)["error"]
+        released.set()
