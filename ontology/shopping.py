@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, Field, StringConstraints
 
+from ontology.comparing import Conversion, Converted, UnitPrice
 from ontology.content import Content, Text, Value
 from ontology.offers import Offer
 from ontology.sourcing import ShopReport, Wish
@@ -13,10 +14,17 @@ Verdict = Literal["buy", "browse", "remove"]
 
 
 class Hit(Value):
-    # Its place in the list as first shown, from 1. Removing a hit renumbers nothing.
+    # Each product's best hit is numbered first, from 1, then its other offers, then separate hits.
+    # Removing a hit renumbers nothing.
     id: int
     shop: Text
     offer: Offer
+    # The id of the best hit for the same product.
+    group: int
+    converted: Converted | None = None
+    unit_price: UnitPrice | None = None
+    # Its shop's terms keep it out of groups, ranking, learning and storage.
+    separate: bool = False
 
 
 class Search(Content):
@@ -45,6 +53,7 @@ class Results(Content):
     searched_at: AwareDatetime
     hits: tuple[Hit, ...]
     shops: tuple[ShopReport, ...]
+    conversion: Conversion | None = None
 
 
 class Feedback(Content):
@@ -52,6 +61,8 @@ class Feedback(Content):
     search: Text
     hits: Annotated[tuple[int, ...], Field(min_length=1, max_length=1000)]
     action: Verdict
+    # Set by a door that shows each product once: the number of the last that it has shown.
+    folded_to: int | None = None
 
 
 class Noted(Content):

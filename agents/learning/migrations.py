@@ -25,4 +25,8 @@ def _create_tables(op: Operations) -> None:
     )
 
 
-MIGRATIONS = (_create_tables,)
+def _keep_rates(op: Operations) -> None:
+    op.create_table("rates", sa.Column("content", sa.Text, nullable=False))
+
+
+MIGRATIONS = (_create_tables, _keep_rates)

@@ -1,37 +1,76 @@
 """Merges the shops' hits into one list, and turns feedback on it into reactions."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import datetime
+from itertools import count
 
+from agents.learning.comparing.exchange import Exchange, as_compared, unit_price
+from agents.learning.comparing.grouping import groups
 from agents.learning.features import features
 from agents.learning.learner import Learner, Reaction, skipped
 from ontology.offers import Offer
-from ontology.shopping import Hit, Verdict
+from ontology.shopping import Feedback, Hit
 
 MAX_HITS = 1000
 
 
 def rank(
-    offers: Mapping[str, Sequence[Offer]], words: str, learner: Learner, now: datetime
+    offers: Mapping[str, Sequence[Offer]],
+    words: str,
+    learner: Learner,
+    exchange: Exchange,
+    now: datetime,
 ) -> tuple[Hit, ...]:
     """Best first. Equal scores go by each shop's own order, in turns, so no shop is favoured."""
     found = sorted(
         ((place, shop, offer) for shop in offers for place, offer in enumerate(offers[shop])),
         key=lambda item: item[0],
     )[:MAX_HITS]
-    scores = learner.scores(features([offer for _, _, offer in found], words, now))
+    converted = [exchange.converted(offer) for _, _, offer in found]
+    compared = [
+        (shop, as_compared(offer, price))
+        for (_, shop, offer), price in zip(found, converted, strict=True)
+    ]
+    scores = learner.scores(features([offer for _, offer in compared], words, now))
     order = sorted(range(len(found)), key=lambda index: -scores[index])
+    labels = groups(compared)
     return tuple(
-        Hit(id=number, shop=found[index][1], offer=found[index][2])
-        for number, index in enumerate(order, 1)
+        Hit(
+            id=number,
+            group=group,
+            shop=found[index][1],
+            offer=found[index][2],
+            converted=converted[index],
+            unit_price=unit_price(found[index][2]),
+        )
+        for index, (number, group) in zip(order, _numbered([labels[i] for i in order]), strict=True)
     )
 
 
+def _numbered(labels: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """Each hit's id and group, such that a list that shows each product once counts 1, 2, 3."""
+    products = {label: number for number, label in enumerate(dict.fromkeys(labels), 1)}
+    others, met = count(len(products) + 1), set()
+    for label in labels:
+        yield next(others) if label in met else products[label], products[label]
+        met.add(label)
+
+
 def new_reactions(
-    indexes: Collection[int], verdict: Verdict, earlier: Collection[tuple[int, Reaction]]
+    hits: Sequence[Hit], feedback: Feedback, earlier: Collection[tuple[int, Reaction]]
 ) -> dict[int, Reaction]:
-    """What this feedback adds. A repeat adds nothing, and a hit is ignored once per list."""
+    """What this feedback adds, by place. A repeat adds nothing, and a hit is ignored only once."""
+    meant, verdict = set(feedback.hits), feedback.action
+    chosen = [index for index, hit in enumerate(hits) if hit.id in meant]
     reactions: dict[int, Reaction] = {}
-    if verdict != "remove":
-        reactions = skipped(max(indexes), {index for index, _ in earlier} | set(indexes))
-    return reactions | {index: verdict for index in indexes if (index, verdict) not in earlier}
+    if chosen and verdict != "remove":
+        # To want one offer of a product is not to spurn its others.
+        liked = [*chosen, *(index for index, kind in earlier if kind in ("buy", "browse"))]
+        wanted = {hits[index].group for index in liked}
+        spared = {index for index, _ in earlier}
+        spared |= {index for index, hit in enumerate(hits) if hit.group in wanted}
+        if feedback.folded_to is not None:  # what was never on the screen was not passed over
+            last = min(feedback.folded_to, max(hits[index].group for index in chosen))
+            spared |= {index for index, hit in enumerate(hits) if hit.id > last}
+        reactions = skipped(max(chosen), spared)
+    return reactions | {index: verdict for index in chosen if (index, verdict) not in earlier}

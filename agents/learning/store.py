@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from agents.learning.learner import Reaction
 from agents.runtime.database import Instant, upsert
+from ontology.comparing import RateTable
 from ontology.shopping import Results
 
 LISTS_KEPT = 100
@@ -35,6 +36,8 @@ reactions = sa.Table(
     sa.Column("position", sa.Integer, primary_key=True),
     sa.Column("reaction", sa.Text, primary_key=True),
 )
+# One row: the table that was last sent or fetched.
+rates = sa.Table("rates", metadata, sa.Column("content", sa.Text, nullable=False))
 
 
 def profile(db: sa.Connection, persona: str, learner: str) -> dict[str, Any] | None:
@@ -69,3 +72,13 @@ def reactions_to(db: sa.Connection, id_: str) -> set[tuple[int, Reaction]]:
 def add_reactions(db: sa.Connection, id_: str, new: Mapping[int, Reaction]) -> None:
     rows = [{"list": id_, "position": index, "reaction": kind} for index, kind in new.items()]
     db.execute(reactions.insert(), rows)
+
+
+def rate_table(db: sa.Connection) -> RateTable | None:
+    stored = db.scalar(sa.select(rates.c.content))
+    return None if stored is None else RateTable.model_validate_json(stored)
+
+
+def save_rate_table(db: sa.Connection, table: RateTable) -> None:
+    db.execute(rates.delete())
+    db.execute(rates.insert(), {"content": table.model_dump_json()})

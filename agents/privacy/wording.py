@@ -4,7 +4,9 @@ from datetime import datetime
 from decimal import Decimal
 
 from agents.runtime.inspection import span
+from ontology.comparing import Conversion
 from ontology.offers import Offer
+from ontology.shopping import Hit
 from ontology.sourcing import Wish
 
 
@@ -32,6 +34,45 @@ def offer_details(offer: Offer, now: datetime) -> list[str]:
     if offer.ends_at:
         details.append(f"{span(offer.ends_at - now)} left" if offer.ends_at > now else "ended")
     return details
+
+
+def total_text(hit: Hit) -> str:
+    """What the buyer pays, in the currency of the comparison where there is a rate."""
+    if hit.converted:
+        return f"about {money(hit.converted.total, hit.converted.currency)}"
+    total = hit.offer.total
+    return "no price shown" if total is None else money(total, hit.offer.currency)
+
+
+def hit_details(hit: Hit, now: datetime) -> list[str]:
+    offer = hit.offer
+    price, *others = offer_details(offer, now)
+    if offer.shipping and offer.total is not None:
+        price += f" = {money(offer.total, offer.currency)}"
+    if hit.converted:
+        price += f" ({total_text(hit)})"
+    if hit.unit_price:
+        others.insert(0, f"{money(hit.unit_price.price, offer.currency)}/{hit.unit_price.per}")
+    return [f"{price} at {hit.shop}", *others]
+
+
+def conversion_notes(conversion: Conversion | None) -> list[str]:
+    if conversion is None:
+        return []
+    notes = [f"! {problem}" for problem in conversion.problems]
+    if conversion.day:
+        notes.append(
+            f"Compared in {conversion.currency} at the rates of {conversion.day} ({conversion.source})."
+        )
+    if conversion.unconverted:
+        notes.append(
+            f'Prices in {", ".join(conversion.unconverted)} are not converted. Say "rates" to see why.'
+        )
+    if conversion.unlimited:
+        notes.append(
+            f"! With no rate, the price limit was not applied to hits in {', '.join(conversion.unlimited)}."
+        )
+    return notes
 
 
 def wish_text(wish: Wish) -> str:

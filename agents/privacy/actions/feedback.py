@@ -56,9 +56,15 @@ def _saying(verdict: Verdict) -> Callable[[str], dict[str, Any]]:
 )
 async def feedback(caller: Caller, arguments: FeedbackArguments) -> Result:
     """Teaches the persona's taste. Shopfolk never places an order itself."""
+    search, folded_to = arguments.search, None
+    if not search:
+        place = await latest(caller)
+        # The API answers with every hit; the other doors show each product once, by pages.
+        search, folded_to = place.search, None if caller.door == "api" else place.last_shown
     said = Feedback(
         persona=caller.persona,
-        search=arguments.search or (await latest(caller)).search,
+        search=search,
+        folded_to=folded_to,
         hits=arguments.hit,
         action=arguments.action,
     )
@@ -66,7 +72,8 @@ async def feedback(caller: Caller, arguments: FeedbackArguments) -> Result:
     data = {"hits": [hit_data(hit) for hit in noted.hits]}
     if arguments.action == "remove":
         numbers = ", ".join(str(hit.id) for hit in noted.hits)
-        return Result([f"Removed {numbers}. Hits like that will rank lower."], data)
+        taught = not all(hit.separate for hit in noted.hits)
+        return Result([f"Removed {numbers}." + taught * " Hits like that will rank lower."], data)
     now = caller.agent.clock.now()
     blocks: list[Block] = []
     for hit in noted.hits:

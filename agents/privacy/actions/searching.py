@@ -1,7 +1,9 @@
 """Searching all shops, and paging through the hits."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
+from itertools import groupby
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -10,7 +12,7 @@ from agents.privacy import store
 from agents.privacy.actions.declaration import Arguments, Caller, Command, action, validated
 from agents.privacy.results import Block, Item, NumberedList, Result
 from agents.privacy.wishes import read_wish
-from agents.privacy.wording import counted, offer_details, wish_text
+from agents.privacy.wording import conversion_notes, counted, hit_details, total_text, wish_text
 from behaviours.errors import Refused
 from behaviours.request import query, request
 from ontology.content import Text
@@ -20,6 +22,7 @@ from ontology.shopping import Hit, Recall, Results, Search
 from ontology.sourcing import ShopReport, Wish
 
 HITS_AT_A_TIME = 10
+SEPARATE_PREVIEW = 3
 # The learning agent keeps the real deadline. This is only for an agent that hangs.
 LONGEST_SEARCH = timedelta(seconds=130)
 _ANSWERED = ("ok", "no-hits", "partial")
@@ -55,25 +58,31 @@ async def search(caller: Caller, arguments: SearchArguments) -> Result:
     """Searches all shops, and ranks the hits by the persona's taste."""
     asked = Search(persona=caller.persona, wish=arguments.wish())
     results = await request(caller.board, Role.LEARNING, asked, Results, LONGEST_SEARCH)
-    shown = await _show(caller, results, after=0)
-    return Result([_heading(results), *shown, *_excuses(results.shops)], _data(results))
+    return await show(caller, results)
 
 
 @action("GET /api/searches/{search}")
 async def recall(caller: Caller, arguments: RecallArguments) -> Result:
     """An earlier search, without the hits that were removed."""
-    results = await _recalled(caller, arguments.search)
-    return Result([_heading(results), *await _show(caller, results, after=0)], _data(results))
+    return await show(caller, await recalled(caller, arguments.search))
 
 
 @action("POST /api/searches/more", Command("more", "Show the next hits", aliases=("next",)))
 async def more(caller: Caller, arguments: Arguments) -> Result:
-    """The next ten hits of the latest search."""
+    """The next ten products of the latest search, with all their hits."""
     place = await latest(caller)
-    results = await _recalled(caller, place.search)
-    hits = [hit_data(hit) for hit in _following(results, place.last_shown)[:HITS_AT_A_TIME]]
-    shown = await _show(caller, results, place.last_shown) if hits else ["That was all."]
+    results = await recalled(caller, place.search)
+    groups = {hit.group for hit in _following(results, place.last_shown)[:HITS_AT_A_TIME]}
+    hits = [hit_data(hit) for hit in results.hits if hit.group in groups]
+    shown = await _page(caller, results, place.last_shown) if hits else ["That was all."]
     return Result(shown, {"id": results.id, "hits": hits})
+
+
+async def show(caller: Caller, results: Results) -> Result:
+    """The first page of any list, which becomes the one that `open N` and `more` refer to."""
+    page = await _page(caller, results, after=0)
+    notes = [*conversion_notes(results.conversion), *_excuses(results.shops)]
+    return Result([_heading(results), *page, *notes], _data(results))
 
 
 async def latest(caller: Caller) -> store.Place:
@@ -83,34 +92,67 @@ async def latest(caller: Caller) -> store.Place:
     return place
 
 
-def hit_data(hit: Hit) -> dict[str, Any]:
-    return {"id": hit.id, "shop": hit.shop, **hit.offer.model_dump(mode="json")}
-
-
-def hit_item(hit: Hit, now: datetime) -> Item:
-    price, *others = offer_details(hit.offer, now)
-    return Item(hit.id, hit.offer.title, [f"{price} at {hit.shop}", *others])
-
-
-async def _recalled(caller: Caller, search_id: str) -> Results:
+async def recalled(caller: Caller, search_id: str) -> Results:
     asked = Recall(persona=caller.persona, search=search_id)
     return await query(caller.board, Role.LEARNING, asked, Results)
 
 
+def hit_data(hit: Hit) -> dict[str, Any]:
+    data = hit.model_dump(mode="json")
+    total = hit.offer.total
+    return {**data.pop("offer"), **data, "total": None if total is None else format(total, "f")}
+
+
+def hit_item(hit: Hit, now: datetime, *remarks: str) -> Item:
+    return Item(hit.id, hit.offer.title, [*hit_details(hit, now), *remarks])
+
+
+def by_total(hits: Iterable[Hit]) -> list[list[Hit]]:
+    """Cheapest first, in a run for each currency that cannot be compared with the others."""
+    runs: dict[str | None, list[Hit]] = defaultdict(list)
+    for hit in hits:
+        runs[None if hit.offer.price is None else (hit.converted or hit.offer).currency].append(hit)
+    return [
+        sorted(runs[code], key=lambda hit: (hit.converted or hit.offer).total or 0)
+        for code in sorted(runs, key=lambda code: code is None)
+    ]
+
+
 def _following(results: Results, after: int) -> list[Hit]:
-    return [hit for hit in results.hits if hit.id > after]
+    """The best hit of each product that has not been shown."""
+    return [hit for hit in results.hits if hit.id == hit.group > after]
 
 
-async def _show(caller: Caller, results: Results, after: int) -> list[Block]:
+async def _page(caller: Caller, results: Results, after: int) -> list[Block]:
     remaining = _following(results, after)
-    shown = remaining[:HITS_AT_A_TIME]
+    shown, later = remaining[:HITS_AT_A_TIME], remaining[HITS_AT_A_TIME:]
     place = store.Place(results.id, shown[-1].id if shown else after)
     await caller.agent.database.run(store.save_place, caller.persona, caller.door, place)
     if not shown:
         return []
+    if not after and not shown[-1].separate:  # or nobody would page far enough to see them
+        shown += [hit for hit in later if hit.separate][:SEPARATE_PREVIEW]
     now = caller.agent.clock.now()
-    hint = "Say: open N, buy N, remove N" + (", or more." if len(remaining) > len(shown) else ".")
-    return [NumberedList([hit_item(hit, now) for hit in shown]), hint]
+    blocks: list[Block] = []
+    for shop, hits in groupby(shown, lambda hit: hit.separate and hit.shop):
+        if shop:
+            blocks.append(f"From {shop}, in its own order:")
+        blocks.append(NumberedList([hit_item(h, now, *_other_offers(h, results)) for h in hits]))
+    return [*blocks, "Say: open N, compare N, buy N, remove N" + (", or more." if later else ".")]
+
+
+def _other_offers(best: Hit, results: Results) -> list[str]:
+    others = [hit for hit in results.hits if hit.group == best.group and hit is not best]
+    if not others:
+        return []
+    # A bid so far is no price to buy at, and neither is that of a sold-out offer.
+    for_sale = (
+        h for h in others if h.offer.bids is None and h.offer.availability != "out_of_stock"
+    )
+    lowest = [total_text(run[0]) for run in by_total(for_sale) if run[0].offer.price is not None]
+    return [
+        counted(len(others), "other offer") + (f" from {' or '.join(lowest)}" if lowest else "")
+    ]
 
 
 def _heading(results: Results) -> str:
@@ -135,6 +177,7 @@ def _data(results: Results) -> dict[str, Any]:
         "id": results.id,
         "hits": [hit_data(hit) for hit in results.hits],
         "shops": [shop.model_dump(mode="json") for shop in results.shops],
+        "conversion": results.conversion and results.conversion.model_dump(mode="json"),
     }
 
 

@@ -1,0 +1,126 @@
+"""Prices in one currency, as far as a rate table reaches, and the price limit across them."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
+from functools import cache
+
+from babel.numbers import get_currency_precision
+
+from agents.learning.comparing.units import contents
+from ontology.comparing import Conversion, Converted, Rates, RateTable, UnitPrice
+from ontology.offers import Offer
+from ontology.sourcing import Wish
+
+_TOO_LARGE = 10**12
+
+
+class _Unlimited(Wish):
+    """Shops still hear the limit, but it is applied here, where the rates are."""
+
+    def admits(self, offer: Offer) -> bool:
+        return Wish.admits(self.model_copy(update={"below": None}), offer)
+
+
+def for_shops(wish: Wish, table: RateTable | None, home: str | None) -> Wish:
+    if wish.below is None:
+        return wish
+    fields = dict(wish)
+    if table and not wish.currency:
+        # A shop would read a bare amount in its own currency.
+        fields |= {"currency": home} if home else {"below": None}
+    return _Unlimited(**fields)
+
+
+@dataclass(frozen=True)
+class Exchange:
+    rates: Rates
+    home: str | None
+
+    @classmethod
+    def among(cls, shops: Iterable[Sequence[Offer]], rates: Rates, home: str | None) -> "Exchange":
+        """With no home currency set, it is the one that most shops price in."""
+        if home is None and (table := rates.table):
+            votes = Counter(code for offers in shops for code in {o.currency for o in offers})
+            known = sorted(code for code in table.rates if code in votes)
+            home = max(known, key=lambda code: (votes[code], code == table.base), default=None)
+        return cls(rates, home)
+
+    def rate(self, currency: str | None, to: str | None) -> Decimal | None:
+        if currency == to:
+            return Decimal(1)
+        known = self.rates.table.rates if self.rates.table else {}
+        return known[to] / known[currency] if currency in known and to in known else None
+
+    def converted(self, offer: Offer) -> Converted | None:
+        if offer.currency == self.home or self.home is None or offer.price is None:
+            return None
+        rate, total = self.rate(offer.currency, self.home), offer.total or offer.price
+        if rate is None or total * rate >= _TOO_LARGE - 1:
+            return None
+        price, total = _rounded(offer.price * rate, self.home), _rounded(total * rate, self.home)
+        return Converted(price=price, total=total, currency=self.home)
+
+    def understood(self, wish: Wish) -> Wish:
+        """With a table, a bare limit is in the home currency. Without, it is in each shop's own."""
+        bare = wish.below is not None and wish.currency is None and self.rates.table
+        return wish.model_copy(update={"currency": self.home}) if bare else wish
+
+    def within(self, wish: Wish, offer: Offer) -> bool:
+        """An offer that cannot be compared with the limit stays, and `conversion` says so."""
+        if wish.below is None or offer.price is None:
+            return wish.below is None
+        rate = self.rate(offer.currency, wish.currency or offer.currency)
+        return rate is None or offer.price * rate <= wish.below
+
+    def conversion(self, wish: Wish, offers: Iterable[Offer]) -> Conversion | None:
+        """What the answer must say about currencies. None if there is only one."""
+        codes = {offer.currency for offer in offers if offer.price is not None}
+        limit = wish.currency if wish.below is not None else None
+        unchecked = [code for code in codes if limit and self.rate(code, limit) is None]
+        table = self.rates.table
+        if not unchecked and len((codes | {self.home if table else None, limit}) - {None}) < 2:
+            return None
+        apart = [code for code in codes if code and not (table and self.rate(code, self.home))]
+        return Conversion(
+            currency=self.home if table else None,
+            day=table.day if table else None,
+            source=table.source if table else None,
+            unconverted=tuple(sorted(apart)),
+            unlimited=tuple(sorted(code or "an unknown currency" for code in unchecked)),
+            problems=self.rates.problems,
+        )
+
+
+def as_compared(offer: Offer, converted: Converted | None) -> Offer:
+    """The offer as grouping and the learner see it: its price is all that the buyer pays."""
+    if converted is None and not offer.shipping:
+        return offer
+    price, currency = (
+        (converted.total, converted.currency) if converted else (offer.total, offer.currency)
+    )
+    was = (
+        offer.was_price * price / offer.price if offer.was_price and offer.price and price else None
+    )
+    changes = {"price": price, "currency": currency, "shipping": None, "was_price": was}
+    return offer.model_copy(update=changes)
+
+
+def unit_price(offer: Offer) -> UnitPrice | None:
+    """Of the price without shipping, as on a shelf."""
+    if not offer.price or (held := contents(offer.title)) is None:
+        return None
+    if (price := offer.price / held[0]) >= _TOO_LARGE - 1:
+        return None
+    shown = round(price, 4) if price < Decimal("0.1") else _rounded(price, offer.currency)
+    return UnitPrice(price=shown, per=held[1])
+
+
+def _rounded(amount: Decimal, currency: str | None) -> Decimal:
+    return amount.quantize(_smallest_coin(currency), ROUND_HALF_UP)
+
+
+@cache
+def _smallest_coin(currency: str | None) -> Decimal:
+    return Decimal(10) ** -get_currency_precision(currency or "")
