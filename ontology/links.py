@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
-# Only names that identify no product anywhere. Any shop may use `id`, `sid`, `tag` or `ref` for one.
+# Only names that identify no product anywhere. A shop may use `id`, `sid`, `tag` or `ref` for one.
 _TRACKING = re.compile(
     r"(utm_\w+|[gd]clid|fbclid|gclsrc|[gw]braid|gad_\w+|msclkid|yclid|ttclid|twclid|igshid|srsltid"
     r"|mc_[ce]id|_ga|_gl|_hsenc|_hsmi|mkt_tok|pk_(?:campaign|kwd|source|medium|content)|mtm_\w+"

@@ -61,17 +61,12 @@ def conversion_notes(conversion: Conversion | None) -> list[str]:
         return []
     notes = [f"! {problem}" for problem in conversion.problems]
     if conversion.day:
-        notes.append(
-            f"Compared in {conversion.currency} at the rates of {conversion.day} ({conversion.source})."
-        )
-    if conversion.unconverted:
-        notes.append(
-            f'Prices in {", ".join(conversion.unconverted)} are not converted. Say "rates" to see why.'
-        )
-    if conversion.unlimited:
-        notes.append(
-            f"! With no rate, the price limit was not applied to hits in {', '.join(conversion.unlimited)}."
-        )
+        rates = f"the rates of {conversion.day} ({conversion.source})"
+        notes.append(f"Compared in {conversion.currency} at {rates}.")
+    if codes := ", ".join(conversion.unconverted):
+        notes.append(f'Prices in {codes} are not converted. Say "rates" to see why.')
+    if codes := ", ".join(conversion.unlimited):
+        notes.append(f"! With no rate, the price limit was not applied to hits in {codes}.")
     return notes
 
 

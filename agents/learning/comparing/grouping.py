@@ -6,13 +6,14 @@ Offers meet only under a shared key, and are tried against a few groups there, s
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from agents.learning.comparing.titles import PIECES, Title, read_title
 from agents.learning.comparing.words import COLOURS, KINDS, VARIANTS
 from ontology.offers import Offer
 
 GROUPS_TRIED = 8
-# A model number this long names one product, whatever else the title says.
+# A model number this long names one product, though a shop adds words of its own.
 TELLING_MODEL = 6
 # How many times dearer one new offer may be than another: with the same words, and with others.
 SAME_WORDS_SPREAD = 3
@@ -21,37 +22,51 @@ _MARKS = VARIANTS | COLOURS.keys()
 _VARYING = ("size", "color", "colour", "capacity", "variant")
 
 
-@dataclass(slots=True)
-class _Group:
-    first: int
+class _Listing(NamedTuple):
     offer: Offer
     title: Title
     gtin: str | None
-    listings: set[tuple[str, object]] = field(default_factory=set)
+    shop: str
+
+    @property
+    def worn(self) -> bool:
+        offer = self.offer
+        return self.title.worn or offer.bids is not None or offer.condition not in (None, "new")
+
+
+@dataclass(slots=True, eq=False)
+class _Group:
+    label: int
+    first: _Listing
+    # The longest wording so far, so that a short title cannot join two that differ.
+    words: frozenset[str]
+    gtin: str | None = None
+    part: str | None = None
+    # Those that sell it new. A second such listing differs in what its title leaves out.
+    shops: set[str] = field(default_factory=set)
+
+    def add(self, listing: _Listing) -> None:
+        self.words = max(self.words, listing.title.words, key=len)
+        self.gtin = self.gtin or listing.gtin
+        self.part = self.part or listing.title.part
+        if not listing.worn:
+            self.shops.add(listing.shop)
 
 
 def groups(found: Sequence[tuple[str, Offer]]) -> list[int]:
     """For each shop and offer, a label that it shares with the offers of the same product."""
-    gtins = [gtin(offer.gtin) if offer.gtin else None for _, offer in found]
+    listings = [_Listing(o, _title(o), gtin(o.gtin) if o.gtin else None, shop) for shop, o in found]
     known: dict[Hashable, list[_Group]] = defaultdict(list)
     labels = [0] * len(found)
     # Those with a GTIN go first, so that the others find every spelling of their product.
-    for index in sorted(range(len(found)), key=lambda index: gtins[index] is None):
-        (shop, offer), code = found[index], gtins[index]
-        title = _title(offer)
-        keys = _keys(offer, title)
-        # Two like listings in one shop differ in something that their titles leave out.
-        listing = (shop, (offer.condition or "new") if offer.bids is None else index)
-        group = _by_gtin(known[code], title) if code else None
-        group = group or _by_title(
-            [g for key in keys for g in known[key]], offer, title, code, listing
-        )
-        group = group or _Group(index, offer, title, code)
-        group.gtin = group.gtin or code
-        group.listings.add(listing)
-        labels[index] = group.first
-        for key in (*keys, code) if code else keys:
-            if len(known[key]) < GROUPS_TRIED and all(g is not group for g in known[key]):
+    for index, listing in sorted(enumerate(listings), key=lambda item: item[1].gtin is None):
+        keys = _keys(listing)
+        met = (group for key in keys for group in known[key] if _belongs(listing, group))
+        group = next(met, None) or _Group(index, listing, listing.title.words)
+        group.add(listing)
+        labels[index] = group.label
+        for key in keys:
+            if len(known[key]) < GROUPS_TRIED and group not in known[key]:
                 known[key].append(group)
     return labels
 
@@ -77,8 +92,9 @@ def _title(offer: Offer) -> Title:
     return read_title(text)
 
 
-def _keys(offer: Offer, title: Title) -> list[Hashable]:
-    keys: list[Hashable] = []
+def _keys(listing: _Listing) -> list[Hashable]:
+    offer, title = listing.offer, listing.title
+    keys: list[Hashable] = [listing.gtin] if listing.gtin else []
     # "Coffee beans 1 kg" describes a thing without naming it.
     if offer.brand or title.model or len(title.words) + len(title.numbers) > 2:
         words = title.words - KINDS if title.model else title.words
@@ -90,45 +106,40 @@ def _keys(offer: Offer, title: Title) -> list[Hashable]:
     return keys
 
 
-def _by_gtin(candidates: Sequence[_Group], title: Title) -> _Group | None:
-    """Shops also put one item's GTIN on its multipacks and variants."""
-    return next((group for group in candidates if not _contradict(group.title, title)), None)
+def _belongs(listing: _Listing, group: _Group) -> bool:
+    title = listing.title
+    if listing.gtin and group.gtin:
+        # Shops also put one item's GTIN on its multipacks and variants.
+        return listing.gtin == group.gtin and not _contradict(title, group.first.title)
+    if listing.shop in group.shops and not listing.worn:
+        return False
+    if title.part and group.part and title.part != group.part:
+        return False
+    if not (title.words <= group.words or group.words <= title.words):
+        return False
+    alike = title.words - KINDS == group.words - KINDS
+    if (ratio := _price_ratio(listing, group.first)) is None:
+        return alike
+    # An accessory that no word gives away is still far cheaper than its product.
+    return ratio <= (SAME_WORDS_SPREAD if alike else OTHER_WORDS_SPREAD)
 
 
 def _contradict(one: Title, other: Title) -> bool:
-    units = {q.unit for q in one.quantities} & {q.unit for q in other.quantities}
-    if one.multiplied or other.multiplied:
-        units.add(PIECES)
-    ours, theirs = ({q for q in title.quantities if q.unit in units} for title in (one, other))
-    if (ours - theirs and theirs - ours) or (
-        ours ^ theirs and PIECES in {q.unit for q in ours ^ theirs}
-    ):
-        return True
+    """What only one title states is no contradiction, unless it makes a multipack."""
+    for unit in {quantity.unit for quantity in one.quantities ^ other.quantities}:
+        ours, theirs = ({q for q in title.quantities if q.unit == unit} for title in (one, other))
+        if ours - theirs and theirs - ours:
+            return True
+        # A count beside a size multiplies it; a count alone may be what the box always holds.
+        if unit == PIECES and len((one if ours else other).quantities) > 1:
+            return True
     colours = [title.words & COLOURS.keys() for title in (one, other)]
     return all(colours) and colours[0].isdisjoint(colours[1])
 
 
-def _by_title(
-    candidates: Sequence[_Group],
-    offer: Offer,
-    title: Title,
-    code: str | None,
-    listing: tuple[str, object],
-) -> _Group | None:
-    for group in candidates:
-        if listing in group.listings or (code and group.gtin):
-            continue
-        ours, theirs = title.words & KINDS, group.title.words & KINDS
-        spread = SAME_WORDS_SPREAD if title.words == group.title.words else OTHER_WORDS_SPREAD
-        if (ours <= theirs or theirs <= ours) and _priced_alike(offer, group.offer, spread):
-            return group
-    return None
-
-
-def _priced_alike(one: Offer, other: Offer, spread: float) -> bool:
-    """An accessory that no word gives away is still far cheaper than its product."""
-    if not one.price or not other.price or one.currency != other.currency:
-        return True
-    if any(o.bids is not None or o.condition in ("used", "refurbished") for o in (one, other)):
-        return True
-    return 1 / spread <= float(one.price / other.price) <= spread
+def _price_ratio(one: _Listing, other: _Listing) -> float | None:
+    """The higher price over the lower, where both are of new goods and in one currency."""
+    ours, theirs = one.offer.price, other.offer.price
+    if not ours or not theirs or one.offer.currency != other.offer.currency:
+        return None
+    return None if one.worn or other.worn else float(max(ours, theirs) / min(ours, theirs))

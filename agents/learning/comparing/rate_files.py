@@ -15,7 +15,8 @@ from ontology.comparing import MAX_TABLE_LENGTH, RateTable
 _CURRENCIES = list_currencies()
 _DATE = re.compile(
     r"\b(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:\d{4}|\d\d)"
-    r"|\d\d?[ -][a-z]{3,9}[ -](?:\d{4}|\d\d)|[a-z]{3,9} \d\d?, \d{4})(?:[T ]\d\d:\d\d[:\d]*Z?)?(?!\d)",
+    r"|\d\d?[ -][a-z]{3,9}[ -](?:\d{4}|\d\d)|[a-z]{3,9} \d\d?, \d{4})"
+    r"(?:[T ]\d\d:\d\d[:\d]*Z?)?(?!\d)",
     re.IGNORECASE,
 )
 _DATE_FORMS = (

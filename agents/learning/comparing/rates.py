@@ -40,7 +40,7 @@ class RateDesk:
         self._given = await self._database.run(store.rate_table)
 
     async def current(self) -> Rates:
-        """The newest table, unless it is stale. Files are looked at anew, so edits count at once."""
+        """The newest table, unless it is stale. Files are read anew, so edits count at once."""
         today = self._clock.now().date()
         tables, problems = await asyncio.to_thread(_in_folder, self._folder, today)
         table = max(filter(None, [self._given, *tables]), key=lambda t: t.day, default=None)

@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from agents.learning.comparing.words import COLOURS, FILLER
+from agents.learning.comparing.words import COLOURS, FILLER, WORN
 
 PIECES = "piece"
 # Each base unit, with the spellings of its multiples.
@@ -41,6 +41,8 @@ _RESPELLED = re.compile(
     r"|(?<=\d) ?to\b(?! ?\w)|free (?:shipping|delivery)|\bcas(?= ?\d)"
 )
 _RESPELLINGS = {"fl": "floz", "er": "erpack", "to": "tb", "ca": "cl"}
+_COUNT_LAST = re.compile(r"\b(\d[\d.,]{0,9} ?(?:k?g|[mc]?l|oz|[gt]b|go)) ?x ?(\d{1,3})\b(?![.,]\d)")
+_PART = re.compile(r"\(([a-z]{1,6}-?[a-z]?\d[a-z\d/-]{4,30})\)")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _CODE = re.compile(r"\b[a-z]+-?\d[a-z\d]*(?:-[a-z]*\d[a-z\d]*)*")
 # Standards look like model numbers, but many products share them.
@@ -63,11 +65,18 @@ class Title(NamedTuple):
     # Written as "3 x 250 g", which leaves no doubt that each of the three has 250 g.
     multiplied: bool
     model: str
+    # A part number in brackets, which most shops leave out.
+    part: str | None
+    worn: bool
 
 
 @lru_cache(maxsize=4096)
 def read_title(title: str) -> Title:
     text = _plain(title)
+    if part := _PART.search(text):
+        text = text.replace(part[0], " ")
+    if "x" in text:
+        text = _COUNT_LAST.sub(r"\2 x \1", text)
     tokens = _TOKEN.findall(text)
     words: set[str] = set()
     numbers: list[str] = []
@@ -88,7 +97,15 @@ def read_title(title: str) -> Title:
         elif token not in FILLER:
             words.add("plus" if token == "+" else COLOURS.get(token, token))
     stated = frozenset(quantities - totals - {(1, PIECES)})
-    return Title(frozenset(words), tuple(sorted(numbers)), stated, bool(totals), _model(text))
+    return Title(
+        words=frozenset(words - WORN),
+        numbers=tuple(sorted(numbers)),
+        quantities=stated,
+        multiplied=bool(totals),
+        model=_model(text),
+        part=part[1] if part else None,
+        worn=not WORN.isdisjoint(words),
+    )
 
 
 def _plain(title: str) -> str:
