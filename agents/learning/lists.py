@@ -34,7 +34,7 @@ def compile_list(
         id=secrets.token_hex(8),
         wish=search.wish,
         searched_at=now,
-        hits=rank(offers, search.wish.words, learner, exchange, now),
+        hits=rank(offers, search.wish, learner, exchange, now),
         shops=tuple(delivery.report for delivery in deliveries),
         conversion=exchange.conversion(search.wish, (o for d in deliveries for o in d.offers)),
     )

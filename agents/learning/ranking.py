@@ -10,13 +10,14 @@ from agents.learning.features import features
 from agents.learning.learner import Learner, Reaction, skipped
 from ontology.offers import Offer
 from ontology.shopping import Feedback, Hit
+from ontology.sourcing import Wish
 
 MAX_HITS = 1000
 
 
 def rank(
     offers: Mapping[str, Sequence[Offer]],
-    words: str,
+    wish: Wish,
     learner: Learner,
     exchange: Exchange,
     now: datetime,
@@ -31,8 +32,10 @@ def rank(
         (shop, as_compared(offer, price))
         for (_, shop, offer), price in zip(found, converted, strict=True)
     ]
-    scores = learner.scores(features([offer for _, offer in compared], words, now))
-    order = sorted(range(len(found)), key=lambda index: -scores[index])
+    scores = learner.scores(features([offer for _, offer in compared], wish.words, now))
+    # Hits that are known to meet the price limit go before those that could not be checked.
+    unchecked = [exchange.unlimited(wish, offer.currency) for _, _, offer in found]
+    order = sorted(range(len(found)), key=lambda index: (unchecked[index], -scores[index]))
     labels = groups(compared)
     return tuple(
         Hit(

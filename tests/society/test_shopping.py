@@ -83,7 +83,8 @@ async def test_more_and_remove_keep_the_numbers(demo, owner, api):
     await owner.ask("remove 11-12, 14")
     assert re.findall(r"^(\d+)\.", await owner.ask("more"), re.MULTILINE)[:3] == ["13", "15", "16"]
     assert "Coffee" in await owner.ask("open 1")
-    await post(api, "/api/feedback", search=elsewhere["id"], hit=[1, 2], action="remove")
+    first_two = [hit["id"] for hit in elsewhere["hits"][:2]]
+    await post(api, "/api/feedback", search=elsewhere["id"], hit=first_two, action="remove")
     assert urls(await get(api, f"/api/searches/{elsewhere['id']}")) == urls(elsewhere)[2:]
 
 

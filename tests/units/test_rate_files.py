@@ -32,6 +32,7 @@ ECB_XML = """<?xml version="1.0" encoding="UTF-8"?>
         "26/02/2027\nbase EUR\nUSD 1,25\nGBP 0,8",
         "date,2027-02-26\ncurrency,rate\nEUR,1\nUSD,1.25\nGBP,0.8",
         'Currency,Per EUR,Date\nUSD,"1,25",2027-02-26\nGBP,"0,8",2027-02-26',
+        "Exported 2027-03-04\nEUR,1E+00,2027-02-26\nUSD,1.25,2027-02-26\nGBP,8E-01,2027-02-26",
         "Feb 26, 2027\nEUR/USD\t1.25\nEUR/GBP\t0.8",
     ],
 )

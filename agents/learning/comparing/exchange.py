@@ -74,11 +74,14 @@ class Exchange:
         rate = self.rate(offer.currency, wish.currency or offer.currency)
         return rate is None or offer.price * rate <= wish.below
 
+    def unlimited(self, wish: Wish, currency: str | None) -> bool:
+        return wish.below is not None and self.rate(currency, wish.currency or currency) is None
+
     def conversion(self, wish: Wish, offers: Iterable[Offer]) -> Conversion | None:
         """What the answer must say about currencies. None if there is only one."""
         codes = {offer.currency for offer in offers if offer.price is not None}
         limit = wish.currency if wish.below is not None else None
-        unchecked = [code for code in codes if limit and self.rate(code, limit) is None]
+        unchecked = [code for code in codes if self.unlimited(wish, code)]
         table = self.rates.table
         if not unchecked and len((codes | {self.home if table else None, limit}) - {None}) < 2:
             return None

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from contextlib import suppress
 from datetime import date, datetime
 from decimal import Decimal
@@ -41,7 +42,7 @@ _Quote = tuple[str | None, Decimal, str]
 def read_rates(text: str, source: str) -> RateTable:
     if len(text) > MAX_TABLE_LENGTH:
         raise _bad(f"it has more than {MAX_TABLE_LENGTH:,} characters; give one day's rates")
-    text = text.strip("\ufeff \r\n")
+    text = unicodedata.normalize("NFKC", text).strip("\ufeff \r\n")
     day, quotes, base = _from_xml(text) if text.startswith("<") else _from_text(text.upper())
     if not quotes:
         raise _bad(f"it has no rates; write one on each line, {_EXAMPLE}")
@@ -93,11 +94,13 @@ def _from_text(text: str) -> tuple[date | None, list[_Quote], str | None]:
         if "DATE" in row and _CURRENCIES.intersection(row) and not _DATE.search(lines[number]):
             day, quotes = _from_columns(row, rows[number + 1 :], mark)
             return day, quotes, base or (None if "EUR" in row else "EUR")
-    days = {_day(match[0]) for match in _DATE.finditer(text)}
+    quoted = {line: _quotes(_DATE.sub("", line), separator, mark) for line in lines}
+    # A date beside the rates counts before one in a heading, such as the day of an export.
+    dated = [line for line in lines if quoted[line] and _DATE.search(line)] or lines
+    days = {_day(match[0]) for line in dated for match in _DATE.finditer(line)}
     if len(days) > 1:
         raise _bad(f"it has several dates, from {min(days)} to {max(days)}; give one day's rates")
-    quotes = [quote for line in lines for quote in _quotes(_DATE.sub("", line), separator, mark)]
-    return max(days, default=None), quotes, base
+    return max(days, default=None), [quote for line in quoted.values() for quote in line], base
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -157,7 +160,10 @@ def _rate(text: str, mark: str) -> Decimal:
     if re.fullmatch(rf"[1-9]\d{{0,2}}[{grouping}]\d{{3}}", text):
         raise _bad(f'"{text}" can be read in two ways; write it without a thousands mark')
     plain = re.sub(r"[.,](?=\d{3}[.,])|(?<=\d)[\s'](?=\d{3})", "", text).replace(",", ".")
-    if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,20})?", plain) or Decimal(plain) < Decimal("1e-9"):
+    if (
+        not re.fullmatch(r"[0-9]+(\.[0-9]+)?(E[-+]?0?[0-9])?", plain)
+        or not 1e-9 < float(plain) < 1e9
+    ):
         raise _bad(f'"{text[:30]}" is not a rate above zero')
     return Decimal(plain)
 
