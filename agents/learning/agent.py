@@ -5,7 +5,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from agents.learning import lists
-from agents.learning.comparing.exchange import Exchange, for_shops
+from agents.learning.comparing.exchange import Exchange, commonest, for_shops
 from agents.learning.comparing.rates import RateDesk
 from agents.learning.migrations import MIGRATIONS
 from agents.learning.separate import SeparateHits
@@ -13,12 +13,13 @@ from agents.learning.settings import LearningSettings
 from agents.runtime.agent import Mood, SocietyAgent
 from agents.runtime.context import Context
 from agents.runtime.settings import NetworkSettings
+from behaviours.registration import providers
 from behaviours.sourcing import Delivery, source
 from ontology.comparing import FetchRates, GiveRates, ShowRates
 from ontology.protocols import QUERY
 from ontology.roles import Role
 from ontology.shopping import Feedback, Noted, Rank, Recall, Results, Search
-from ontology.sourcing import Call, ShopReport
+from ontology.sourcing import SHOP_SERVICE, Call, ShopReport
 
 
 class LearningAgent(SocietyAgent):
@@ -60,6 +61,10 @@ class LearningAgent(SocietyAgent):
 
     async def _search(self, search: Search, sender: str) -> Results:
         rates, home = await self._rates.current(), self._settings.currency
+        home = home or search.wish.currency
+        if rates.table and home is None and search.wish.below is not None:
+            shops = (await providers(self.board, SHOP_SERVICE)).values()
+            home = commonest((shop.properties.get("currency") for shop in shops), rates.table)
         call = Call(
             wish=for_shops(search.wish, rates.table, home),
             max_age=timedelta(seconds=self._settings.max_age_seconds),
@@ -67,9 +72,7 @@ class LearningAgent(SocietyAgent):
         )
         deliveries = await source(self.board, call)
         self._searches += 1
-        exchange = Exchange.among(
-            (d.offers for d in deliveries), rates, home or search.wish.currency
-        )
+        exchange = Exchange.among((d.offers for d in deliveries), rates, home)
         wish = exchange.understood(search.wish)
         deliveries = [lists.limited(delivery, wish, exchange) for delivery in deliveries]
         return await self._list(Search(persona=search.persona, wish=wish), deliveries, exchange)

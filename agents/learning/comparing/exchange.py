@@ -33,6 +33,13 @@ def for_shops(wish: Wish, table: RateTable | None, home: str | None) -> Wish:
     return _Unlimited(**fields)
 
 
+def commonest(currencies: Iterable[str | None], table: RateTable) -> str | None:
+    """The home currency where none is set, given each shop's."""
+    votes = Counter(currencies)
+    known = sorted(code for code in table.rates if code in votes)
+    return max(known, key=lambda code: (votes[code], code == table.base), default=None)
+
+
 @dataclass(frozen=True)
 class Exchange:
     rates: Rates
@@ -40,11 +47,9 @@ class Exchange:
 
     @classmethod
     def among(cls, shops: Iterable[Sequence[Offer]], rates: Rates, home: str | None) -> "Exchange":
-        """With no home currency set, it is the one that most shops price in."""
-        if home is None and (table := rates.table):
-            votes = Counter(code for offers in shops for code in {o.currency for o in offers})
-            known = sorted(code for code in table.rates if code in votes)
-            home = max(known, key=lambda code: (votes[code], code == table.base), default=None)
+        if home is None and rates.table:
+            used = (code for offers in shops for code in {offer.currency for offer in offers})
+            home = commonest(used, rates.table)
         return cls(rates, home)
 
     def rate(self, currency: str | None, to: str | None) -> Decimal | None:
