@@ -6,11 +6,17 @@ from datetime import timedelta
 from decimal import Decimal
 
 import pytest
-from aiohttp import web
 
 from agents.learning import store
-from scenarios.market.market import serving
-from tests.society.support import MODULE, add_module, get, hits_page, post, search
+from agents.runtime.agent import SocietyAgent
+from agents.vendor.commitments import FromMemory
+from behaviours.contract_net import Bidder
+from behaviours.registration import Registration, providers
+from ontology.management import Service
+from ontology.offers import Offer
+from ontology.roles import Role
+from ontology.sourcing import SHOP_SERVICE, Bid, Call, Findings
+from tests.society.support import get, post, search
 
 pytestmark = pytest.mark.embedded
 RATES = "2027-03-01\n1 USD = 0.92 EUR\n1 USD = 0.79 GBP"
@@ -99,15 +105,23 @@ async def test_only_what_chat_showed_counts_as_ignored(demo, api):
 
 @asynccontextmanager
 async def separate_shop(society, *titles):
-    async def answer(request):
-        return hits_page(*titles)
-
-    app = web.Application()
-    app.router.add_get("/search", answer)
-    async with serving(app) as url:
-        module = MODULE.format(name="Apart", url=url, extra="")
-        await add_module(society, module.replace("<shop ", '<shop separate="true" '))
+    """A vendor that answers every call with these offers, as one whose terms keep them apart."""
+    now = society.clock.now()
+    offers = [
+        Offer(title=title, url=f"https://apart.example/p/{title}", price=5) for title in titles
+    ]
+    bid = Bid(site="apart", source="cached", age=timedelta(0), ready_by=now, requests=0, success=1)
+    findings = Findings(offers=offers, fetched_at=now, separate=True)
+    vendor = SocietyAgent(await society.context_for("vendor-apart"))
+    vendor.add(Registration(lambda: Service(name="Apart", type=SHOP_SERVICE)))
+    vendor.add(Bidder(Call, lambda *_: FromMemory(bid, findings), {Role.LEARNING}))
+    await vendor.start()
+    try:
+        while vendor.context.address not in await providers(vendor.board, SHOP_SERVICE):
+            pass
         yield
+    finally:
+        await vendor.stop()
 
 
 async def test_separate_hits_stand_apart_teach_nothing_and_are_not_kept(demo, api, owner, clock):
