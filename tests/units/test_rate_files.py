@@ -56,6 +56,7 @@ def test_one_table_in_many_forms(text):
         ("2027-02-26\nbase EUR\nUSD,1,25", "not one rate"),
         ("2027-02-26\n1 EUR = 1.25 USD\n1 GBP = 190 JPY", "nothing links"),
         ("2027-02-30 1 EUR = 1.25 USD", "not a date"),
+        ("2027-02-26\ncurrency,value in EUR\nEUR,1\nUSD,0.8", "turns the rates round"),
         ("<html></html>", "not the ECB's"),
         (ECB_XML[:-9], "broken"),
         pytest.param("x" * 100_001, "more than", id="long"),
@@ -64,6 +65,11 @@ def test_one_table_in_many_forms(text):
 def test_a_doubtful_table_is_refused_with_the_cause(text, why):
     with pytest.raises(Refused, match=why):
         read_rates(text, "test")
+
+
+def test_a_column_of_ones_is_the_base():
+    table = read_rates("Date,USD,GBP\n2027-02-26,1,0.79", "test")
+    assert (table.base, table.rates) == ("USD", {"USD": 1, "GBP": Decimal("0.79")})
 
 
 _BITS = ["2027-02-26", "Date", "EUR", "USD", "base", "1", "0", "1.25", *' ,;="\n\r\t/<\0']

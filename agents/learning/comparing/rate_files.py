@@ -33,6 +33,7 @@ _DATE_FORMS = (
 _NUMBER = r"\d[\d.,]{0,24}"
 _EQUATION = re.compile(rf"({_NUMBER})? ?([A-Z]{{3}}) ?= ?({_NUMBER}) ?([A-Z]{{3}})")
 _BASE = re.compile(r"\b(?:BASE(?: CURRENCY)?|PER)[\W_]+(?:1 )?([A-Z]{3})\b")
+_INVERSE = re.compile(r"\b[A-Z]{3} PER UNIT\b|\b(?:VALUE|PRICE|RATE|WORTH)S? IN [A-Z]{3}\b")
 _ROW = re.compile(r"([A-Z]{3})(?:/([A-Z]{3}))?(?:[ :=]+(\S*\d.*))?")
 _EXAMPLE = "as in: 1 EUR = 1.08 USD"
 # One of the first currency buys so much of the second. None stands for the table's base.
@@ -85,6 +86,8 @@ def _from_xml(text: str) -> tuple[date | None, list[_Quote], str | None]:
 
 
 def _from_text(text: str) -> tuple[date | None, list[_Quote], str | None]:
+    if "=" not in text and (heading := _INVERSE.search(text)):
+        raise _bad(f'"{heading[0]}" turns the rates round; write each {_EXAMPLE}')
     lines = [line for line in text.splitlines() if not line.startswith("SEP=")]
     separator = next((mark for mark in "\t;|" if any(mark in line for line in lines)), ",")
     rows = [_cells(line, separator) for line in lines]
@@ -93,7 +96,8 @@ def _from_text(text: str) -> tuple[date | None, list[_Quote], str | None]:
     for number, row in enumerate(rows):
         if "DATE" in row and _CURRENCIES.intersection(row) and not _DATE.search(lines[number]):
             day, quotes = _from_columns(row, rows[number + 1 :], mark)
-            return day, quotes, base or (None if "EUR" in row else "EUR")
+            as_ecb = "EUR" not in row and all(rate != 1 for _, rate, _ in quotes)
+            return day, quotes, base or ("EUR" if as_ecb else None)
     quoted = {line: _quotes(_DATE.sub("", line), separator, mark) for line in lines}
     # A date beside the rates counts before one in a heading, such as the day of an export.
     dated = [line for line in lines if quoted[line] and _DATE.search(line)] or lines
