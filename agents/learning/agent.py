@@ -30,14 +30,12 @@ class LearningAgent(SocietyAgent):
         self,
         context: Context,
         settings: LearningSettings,
-        folder: Path | None = None,
-        network: NetworkSettings | None = None,
+        folder: Path,
+        network: NetworkSettings,
     ) -> None:
         super().__init__(context)
         self._settings = settings
-        self._rates = RateDesk(
-            self.database, self.clock, settings, folder, network or NetworkSettings()
-        )
+        self._rates = RateDesk(self.database, self.clock, settings, folder, network)
         self._separate = SeparateHits(self.clock)
         self._searches = 0
         self._lessons = 0

@@ -100,7 +100,8 @@ class Society:
             await self._launch_vendors()
         if Role.LEARNING in self._roles:
             context = await self.context_for(Role.LEARNING)
-            await self._launch(LearningAgent(context, self.settings.learning))
+            learning, network = self.settings.learning, self.settings.network
+            await self._launch(LearningAgent(context, learning, self.folder.path, network))
         await self.settle()  # every shop is in the directory before anybody looks for it
         if Role.MONITOR in self._roles:
             context = await self.context_for(Role.MONITOR)

@@ -15,7 +15,7 @@ from agents.society.xmpp.server import LOOPBACK
 from behaviours.clock import Clock
 from ontology.acl import Envelope
 from scenarios.market.server import ShopServer
-from scenarios.market.stalls import demo_stalls
+from scenarios.market.stalls import PER_DOLLAR, demo_stalls
 
 DEMO_REQUESTS_PER_SECOND = 200
 FIRST_DEMO_PORT = 8331  # fixed where free, so that links outlive a restart
@@ -69,6 +69,10 @@ class DemoSociety(Society):
             path = self.folder.shops / f"demo-{key}.xml"
             write_atomically(path, module_for(key, shop.url))
             stack.callback(path.unlink, missing_ok=True)
+        rates = self.folder.path / "rates-made-up-for-the-demo.txt"
+        rows = [f"{currency} {rate}" for currency, rate in PER_DOLLAR.items()]
+        write_atomically(rates, "\n".join([str(self.clock.now().date()), "base USD", *rows, ""]))
+        stack.callback(rates.unlink, missing_ok=True)
 
 
 def _admitting(settings: Settings, market: Market) -> Settings:

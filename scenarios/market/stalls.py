@@ -9,7 +9,7 @@ from functools import cached_property
 from scenarios.market.goods import Good, all_goods, chance
 
 _EPOCH = datetime(2020, 1, 1, tzinfo=UTC)
-_PER_DOLLAR = {"USD": 1.0, "EUR": 0.92, "GBP": 0.79}
+PER_DOLLAR = {"USD": 1.0, "EUR": 0.92, "GBP": 0.79}
 
 
 @dataclass(frozen=True)
@@ -52,9 +52,7 @@ class Stall:
         return found
 
     def lot(self, good: Good, now: datetime) -> Lot:
-        usual = (
-            good.dollars * _PER_DOLLAR[self.currency] * (0.9 + self._chance("dear", good.id) / 4)
-        )
+        usual = good.dollars * PER_DOLLAR[self.currency] * (0.9 + self._chance("dear", good.id) / 4)
         lot = self._auctioned(good, usual, now) if self.auction else self._shelved(good, usual, now)
         return replace(lot, **self.changes.get(good.id, {}))  # type: ignore[arg-type]
 

@@ -26,7 +26,7 @@ class RateDesk:
         database: Database,
         clock: Clock,
         settings: LearningSettings,
-        folder: Path | None,
+        folder: Path,
         network: NetworkSettings,
     ) -> None:
         self._database = database
@@ -71,9 +71,9 @@ class RateDesk:
         return await self.give(_text(response.body), "ECB")
 
 
-def _in_folder(folder: Path | None, today: date) -> tuple[list[RateTable], list[str]]:
+def _in_folder(folder: Path, today: date) -> tuple[list[RateTable], list[str]]:
     tables, problems = [], []
-    for path in sorted(folder.iterdir()) if folder else ():
+    for path in sorted(folder.iterdir()):
         if (
             path.name.lower().startswith(("rates", "eurofxref"))
             and path.suffix.lower() in _SUFFIXES
