@@ -16,13 +16,17 @@ ModuleSource = Annotated[str, Field(max_length=256_000)]
 
 class AddShop(Content):
     address: Address
+    rendered: bool = False
 
 
 class ShopAdded(Content):
     module: Text  # the name of its file
     known: bool = False  # it had a module already, which is left as it is
     how: Text | None = None
-    notes: tuple[Text, ...] = ()
+    # The trial search that proved it.
+    words: Text | None = None
+    hits: int = 0
+    lacks_currency: bool = False
 
 
 class RemoveShop(Content):

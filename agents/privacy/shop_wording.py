@@ -1,11 +1,26 @@
-"""What was read from a page, and how a module fared, in words."""
+"""How a shop was added, what was read from a page, and how a module fared, in words."""
 
 from collections.abc import Sequence
 from datetime import datetime
 
 from agents.privacy.wording import counted, money, offer_details
-from ontology.discovery import ModuleTrial, PageShown
+from ontology.discovery import ModuleTrial, PageShown, ShopAdded
 from ontology.offers import Offer
+
+
+def added_lines(name: str, added: ShopAdded) -> list[str]:
+    if added.known:
+        return [f"{name} is there already, as shops/{added.module}."]
+    if added.words:
+        trial = f'A trial search for "{added.words}" gave {counted(added.hits, "hit")}.'
+    elif added.hits:
+        trial = f"It lists {counted(added.hits, 'offer')}."
+    else:
+        trial = f'No trial search had hits. To test it, say "check shop {name}: WORDS".'
+    lines = [f"Added {name}, through {added.how}. {trial}", f"Its module is shops/{added.module}."]
+    if added.lacks_currency:
+        lines.append('Its pages do not name their currency. Add it there, as in currency="USD".')
+    return lines
 
 
 def page_lines(shown: PageShown, now: datetime, most: int | None = None) -> list[str]:

@@ -1,10 +1,9 @@
 """A fetcher for commands that run with no society, under the data folder's settings."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Iterator
 from contextlib import AsyncExitStack, contextmanager
 from pathlib import Path
-from typing import Any
 
 from agents.runtime.outbound import Outbound
 from agents.society.folder import DataFolder
@@ -12,16 +11,14 @@ from agents.society.settings import load_settings
 from agents.vendor.fetching import Fetcher
 from behaviours.clock import Clock
 
-Run = Callable[[Coroutine[Any, Any, Any]], Any]
-
 
 @contextmanager
-def lone_fetcher(data: Path) -> Iterator[tuple[Fetcher, Run]]:
-    """Yields the fetcher, and a function that runs a coroutine on its loop."""
+def lone_fetcher(data: Path) -> Iterator[tuple[Fetcher, asyncio.Runner]]:
+    """Yields the fetcher, and the loop that it runs on."""
     settings, stack = load_settings(DataFolder(data).settings), AsyncExitStack()
     with asyncio.Runner() as runner:
         try:
             outbound = runner.run(stack.enter_async_context(Outbound(settings.network)))
-            yield Fetcher(outbound, Clock(), settings.vendor), runner.run
+            yield Fetcher(outbound, Clock(), settings.vendor), runner
         finally:
             runner.run(stack.aclose())

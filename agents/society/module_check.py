@@ -5,10 +5,11 @@ from pathlib import Path
 from agents.society.errors import CannotStart
 from agents.society.lone_fetcher import lone_fetcher
 from agents.society.saved_pages import saved_page
-from agents.vendor.discovery.checking import check_by_search, check_on_page, first_request
-from agents.vendor.modules.loader import load
+from agents.vendor.discovery.checking import check_by_search, check_on_page
 from agents.vendor.modules.source import BadModule
+from agents.vendor.modules.workers import load_safely
 from agents.vendor.reading.page import Unreadable
+from behaviours.clock import Clock
 from behaviours.errors import Refused
 from ontology.discovery import ModuleTrial
 
@@ -16,16 +17,15 @@ from ontology.discovery import ModuleTrial
 def check_module(
     source: bytes, words: str | None, saved: Path | None, url: str | None, data: Path
 ) -> ModuleTrial:
-    try:
-        module = load(source)
-    except BadModule as fault:
-        return ModuleTrial(fault=str(fault))
-    if saved is None:
-        with lone_fetcher(data) as (fetcher, run):
-            trial: ModuleTrial = run(check_by_search(fetcher, module, words))
-            return trial
-    try:
-        page = saved_page(saved, url or first_request(module, words or "").url)
-    except (Unreadable, Refused) as error:
-        raise CannotStart(f"{saved}: {error}") from None
-    return check_on_page(module, page, words)
+    with lone_fetcher(data) as (fetcher, loop):
+        try:
+            module = loop.run(load_safely(source))
+        except BadModule as fault:
+            return ModuleTrial(fault=str(fault))
+        if saved is None:
+            return loop.run(check_by_search(module, words, fetcher, Clock(), data))
+        try:
+            page = saved_page(saved, url or module.form.action)
+        except (Unreadable, Refused) as error:
+            raise CannotStart(f"{saved}: {error}") from None
+        return loop.run(check_on_page(module, page, words))

@@ -5,6 +5,7 @@ import json
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
@@ -60,10 +61,10 @@ def _with_fetching(sources: Sequence[Source], how: Reading) -> Iterator[tuple[st
     from agents.society.lone_fetcher import lone_fetcher
     from agents.vendor.discovery.visits import visit
 
-    with lone_fetcher(how.data) as (fetcher, run):
+    with lone_fetcher(how.data) as (fetcher, loop):
 
         def fetched(address: str) -> Page:
-            return recoded(run(visit(fetcher, address, rendered=how.browser)), how.encoding)
+            return recoded(loop.run(visit(fetcher, address, rendered=how.browser)), how.encoding)
 
         for source in sources:
             if source.path:
@@ -94,8 +95,6 @@ def _as_json(source: str, shown: PageShown | None, error: str | None) -> str:
 
 
 def _as_text(source: str, shown: PageShown | None, error: str | None) -> str:
-    from datetime import UTC, datetime
-
     from agents.privacy.shop_wording import page_lines
 
     lines = page_lines(shown, datetime.now(UTC)) if shown else [f"Not read: {error}."]

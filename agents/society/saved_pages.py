@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from w3lib.encoding import html_to_unicode, read_bom
+from w3lib.encoding import read_bom
 
 from agents.vendor.discovery.addresses import spellings
 from agents.vendor.reading.document import absolute, parse
@@ -16,9 +16,10 @@ from agents.vendor.reading.page import Page, Unreadable
 MAX_PAGE_BYTES = 16 * 10**6  # as for a fetched page
 UNKNOWN_ADDRESS = "http://saved-page.invalid/"
 _GZIP = b"\x1f\x8b"
+_URL = re.compile(r"https?://", re.IGNORECASE)
 _PAIR = re.compile(r"""(.+?)["']?[\s,;|]+["']?(https?://.+)""", re.IGNORECASE)
 _HEADER = re.compile(r"\W*(file|path|page|source)\w*\W+(url|address|link)\W*|sep=.", re.IGNORECASE)
-_PADDING = " \t\xa0\"',;|"
+_PADDING = " \t\xa0\ufeff\"',;|"
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Source:
 
 def source_of(name: str, url: str | None = None, beside: Path = Path()) -> Source:
     """A file is looked for from the working folder, and then from `beside`."""
-    if re.match(r"https?://", name, re.IGNORECASE):
+    if _URL.match(name):
         return Source(name, None)
     path = Path(name.replace("~/", f"{Path.home()}/", 1) if name.startswith("~/") else name)
     found = next((one for one in (path, beside / path) if _exists(one)), None)
@@ -42,13 +43,14 @@ def source_of(name: str, url: str | None = None, beside: Path = Path()) -> Sourc
 def sources_in(listed: bytes, folder: Path) -> list[Source]:
     """A `FILE<tab>URL` line each. Empty lines, comments and a header row are passed over."""
     sources = []
-    for row in html_to_unicode(None, listed, "utf-8", lambda _: "utf-8")[1].splitlines():
+    for row in listed.decode(read_bom(listed)[0] or "utf-8", "replace").splitlines():
         line = row.strip(_PADDING)
         if not line or line.startswith("#") or _HEADER.fullmatch(line):
             continue
         pair = _PAIR.fullmatch(line)
         cells = line.split("\t") if "\t" in line or not pair else pair.groups()
-        name, *rest = filter(None, (cell.strip(_PADDING) for cell in cells))
+        filled = filter(None, (cell.strip(_PADDING) for cell in cells))
+        name, *rest = sorted(filled, key=lambda cell: bool(_URL.match(cell)))  # in either order
         sources.append(source_of(name, rest[0] if rest else None, folder))
     return sources
 

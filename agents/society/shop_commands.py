@@ -91,11 +91,12 @@ def check(
 @commands.command()
 def add(
     address: Annotated[str, typer.Argument(help="Any page of the shop, or a feed.")],
+    browser: Annotated[bool, typer.Option("--browser", help="Let its scripts run.")] = False,
     data: RunningData = None,
     as_json: AsJson = False,
 ) -> None:
     """Add a shop to the running society, by its address."""
-    say(["add shop", address], data, as_json)
+    say(["add shop", address, *["with browser"] * browser], data, as_json)
 
 
 def _contents(path: Path) -> bytes:

@@ -13,6 +13,7 @@ from agents.runtime.database import UnusableDatabase
 from agents.runtime.link import CannotLogIn
 from agents.society.errors import CannotStart
 from agents.vendor.agent import VendorAgent
+from agents.vendor.discovery.folder import ShopFolder, shop_folder
 from agents.vendor.fetching import Fetcher
 from ontology.roles import vendor_name
 
@@ -26,7 +27,8 @@ class Vendors:
         self, folder: Path, context_for: Callable[[str], Awaitable[Context]], fetcher: Fetcher
     ) -> None:
         self.agents: dict[Path, VendorAgent] = {}
-        self._folder = folder
+        self._folder = shop_folder(folder)
+        self._folder.listeners.append(self.reconcile)
         self._context_for = context_for
         self._fetcher = fetcher
         self._stamps: dict[Path, Stamp] = {}
@@ -49,6 +51,7 @@ class Vendors:
             await asyncio.gather(*map(self._adopt, changed))
 
     async def stop(self) -> None:
+        self._folder.listeners.remove(self.reconcile)
         async with self._reconciling:
             await asyncio.gather(*(agent.stop() for agent in self.agents.values()))
 
@@ -68,9 +71,9 @@ class Vendors:
                 log.warning("no agent for %s: %s", path.name, error)
 
 
-def _stamps(folder: Path) -> dict[Path, Stamp]:
+def _stamps(folder: ShopFolder) -> dict[Path, Stamp]:
     stamps = {}
-    for path in folder.glob("[!.]*.[xX][mM][lL]"):
+    for path in folder.files():
         with suppress(OSError):  # gone since it was listed
             stat = path.stat()
             stamps[path] = (stat.st_mtime_ns, stat.st_size, stat.st_ino)

@@ -21,7 +21,7 @@ async def shops(caller: Caller, arguments: ListArguments) -> Result:
     items, cursor = arguments.page(known)
     data = {"items": items, "next": cursor}
     if not known:
-        return Result(["No shops yet. Put a module in the data folder's shops folder."], data)
+        return Result(["No shops yet. Say: add shop ADDRESS"], data)
     rows = [
         [shop["name"] or "", shop["kind"] or "", shop["currency"] or "", shop["trouble"] or "ready"]
         for shop in items
