@@ -1,17 +1,128 @@
-"""The features of the IntelliShopper paper: price, bids, time left and likeness to the query."""
+"""Describes a list of offers to a learner: fully for `taste`, and as the paper does."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import datetime
-from math import hypot
+from math import hypot, log1p, nan
 from statistics import fmean, pstdev
 
+import numpy as np
+
 from agents.learning.learner import Features
+from agents.learning.taste.beliefs import PRICE, TITLE, Array
+from agents.learning.taste.relevance import accessory_cues, matches, plain_lines
 from ontology.offers import Offer
 
+MAX_ATTRIBUTES = 24
+_LEAST_SPREAD = 0.15  # of log prices: a few cents are no difference, however alike the rest are
+_CLOSING_HOURS = 1
+_Described = dict[str, float | str | list[str]]
 
-def features(offers: Sequence[Offer], words: str, now: datetime) -> list[Features]:
+
+def features(
+    offers: Sequence[Offer],
+    words: str,
+    now: datetime,
+    shops: Sequence[str] | None = None,
+) -> list[Features]:
+    """The features for `taste`. They do not depend on the order of the offers.
+
+    A price is compared only with those in its currency, so convert them first where possible.
+    """
+    if not offers:
+        return []
+    query, *lines = plain_lines([words, *(offer.title for offer in offers)])
+    titles = [line.split() for line in lines]
+    match = matches(query.split(), lines)
+    cues = np.array(accessory_cues(query.split(), titles))
+    levels, accessories = _standings(offers, match, cues)
+    described: list[Features] = []
+    for offer, shop, title, fit, level, accessory in zip(
+        offers,
+        shops or [""] * len(offers),
+        titles,
+        match.tolist(),
+        levels.tolist(),
+        accessories.tolist(),
+        strict=True,
+    ):
+        hit: _Described = {TITLE: title, "match": fit}
+        if shop:
+            hit["shop"] = shop
+        if accessory:
+            hit["accessory"] = accessory
+        _add_stated(hit, offer)
+        _add_price(hit, offer, level)
+        if offer.bids is not None or offer.ends_at:
+            _add_auction(hit, offer, now)
+        described.append(hit)
+    return described
+
+
+def _add_stated(hit: _Described, offer: Offer) -> None:
+    if offer.brand:
+        hit["brand"] = offer.brand.casefold()
+    if offer.condition:
+        hit["condition"] = offer.condition
+    if offer.availability == "out_of_stock":
+        hit["sold out"] = 1.0
+    if offer.attributes:
+        # The prefix keeps a shop from stating a feature of ours, such as the match.
+        for name, text in list(offer.attributes.items())[:MAX_ATTRIBUTES]:
+            is_number = len(text) < 10 and text.replace(".", "", 1).isdecimal()
+            hit[f"listed {name.casefold()[:40]}"] = float(text) if is_number else text.casefold()
+
+
+def _add_price(hit: _Described, offer: Offer, level: float) -> None:
+    if level != level:
+        hit["no price"] = 1.0
+        return
+    hit[PRICE] = level
+    price = offer.price or 0
+    if offer.shipping:
+        hit["shipping"] = float(offer.shipping / (price + offer.shipping))
+    if offer.was_price and offer.was_price > price:
+        hit["discount"] = 1 - float(price / offer.was_price)
+
+
+def _add_auction(hit: _Described, offer: Offer, now: datetime) -> None:
+    hours = max((offer.ends_at - now).total_seconds() / 3600, 0) if offer.ends_at else None
+    if hours is not None:
+        hit["time left"] = min(log1p(hours) - log1p(24), 2) / 2
+    if offer.bids is not None:
+        hit["auction"] = 1.0
+        hit["bids"] = log1p(offer.bids) / 2
+        # A low bid is no low price while there is time to outbid it.
+        if isinstance(level := hit.get(PRICE), float) and (hours is None or hours > _CLOSING_HOURS):
+            hit[PRICE] = max(level, 0.0)
+
+
+def _standings(offers: Sequence[Offer], match: Array, cues: Array) -> tuple[Array, Array]:
+    """How dear each offer is beside the things asked for, and how surely it is an accessory."""
+    prices = np.array([float((offer.price and offer.total) or nan) for offer in offers])
+    currencies = np.array([offer.currency or "?" for offer in offers])
+    logs = np.log(prices)
+    fixed = np.array([offer.bids is None for offer in offers])
+    levels, accessories = np.full(len(offers), nan), cues / 2
+    for currency in set(currencies[prices > 0].tolist()):
+        group = peers = (currencies == currency) & (prices > 0)
+        for better in (cues == 0, match >= match.max() - 0.25, fixed):
+            peers = peers & better if (peers & better).any() else peers
+        usual = np.sort(logs[peers])
+        gaps = logs[group] - (usual[len(usual) // 2] + usual[(len(usual) - 1) // 2]) / 2
+        levels[group] = 2 * np.tanh(gaps / max(usual.std(), _LEAST_SPREAD) / 2)
+        if not cues[peers].any():
+            # Words such as "case" also describe the thing itself; the price tells which is meant.
+            worded = np.clip(cues[group] * -gaps / 0.7 + (cues[group] > 1) / 2, 0, 1)
+            far_too_cheap = np.clip(-gaps - 2, 0, 0.7) * fixed[group]
+            accessories[group] = np.maximum(worded, far_too_cheap)
+    # An accessory is not cheap, but something else.
+    return np.where(levels < 0, levels * (1 - accessories), levels), accessories
+
+
+def paper_features(offers: Sequence[Offer], words: str, now: datetime) -> list[Features]:
+    """The four features of IntelliShopper, for the temperatures."""
     query = terms(words)
     described: list[Features] = []
     for offer, price in zip(offers, _relative_prices(offers), strict=True):

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Literal, Protocol
 
-# A number is a continuous feature, a string is a discrete one, and an absent key is unknown.
-Features = Mapping[str, float | str]
+# A number is a continuous feature, a string is a discrete one, a list holds the words of a text,
+# and an absent key is unknown.
+Features = Mapping[str, float | str | list[str]]
 Reaction = Literal["buy", "browse", "ignore", "remove"]
 
 

@@ -42,17 +42,18 @@ class Temperatures:
 
 
 def binned(hits: Sequence[Features]) -> list[dict[str, str]]:
-    """Replaces each number by the name of its range within this list."""
+    """Replaces each number by the name of its range within this list. Words have no range."""
     columns: dict[str, list[float]] = defaultdict(list)
     for hit in hits:
         for feature, value in hit.items():
-            if not isinstance(value, str):
+            if not isinstance(value, str | list):
                 columns[feature].append(value)
     spreads = {feature: _spread(values) for feature, values in columns.items()}
     return [
         {
             feature: value if isinstance(value, str) else _bin(value, *spreads[feature])
             for feature, value in hit.items()
+            if not isinstance(value, list)
         }
         for hit in hits
     ]

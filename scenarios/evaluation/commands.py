@@ -1,3 +1,54 @@
+"""The commands that evaluate learners. Each imports only what it needs."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from agents.society.commands import fail
+
 commands = typer.Typer(help="Run a learner on recorded data.", no_args_is_help=True)
+
+
+class Ranker(StrEnum):
+    TASTE = "taste"
+    TEMPERATURE = "temperature"
+
+
+@commands.command()
+def ranking(
+    csv: Annotated[Path, typer.Argument(help="person, round, chosen or rating, and attributes.")],
+    learner: Ranker = Ranker.TASTE,
+    shared: Annotated[bool, typer.Option("--shared", help="Learn from earlier people.")] = False,
+    scores: Annotated[Path | None, typer.Option(metavar="OUT", help="A score per row.")] = None,
+    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="The curve, as SVG.")] = None,
+) -> None:
+    """Replay recorded choices: score each round, then learn from it."""
+    from agents.learning.taste import Taste
+    from agents.learning.temperatures import Temperatures
+    from agents.runtime.tables import MAX_BYTES, BadTable, read_table
+    from scenarios.evaluation.choices import read_choices
+    from scenarios.evaluation.plot import rho_chart
+    from scenarios.evaluation.ranking import alone, replay, report, together
+
+    if shared and learner is Ranker.TEMPERATURE:
+        typer.echo("shopfolk: the temperatures share nothing, so each learns alone", err=True)
+    tastes = together() if shared else alone(Taste)
+    try:
+        with csv.open("rb") as file:
+            choices = read_choices(read_table(file.read(MAX_BYTES + 1)))
+        result = replay(choices, tastes if learner is Ranker.TASTE else alone(Temperatures))
+        if scores:
+            column = "".join(f"{score!r}\n" for _, score in sorted(result.scores.items()))
+            scores.write_text("score\n" + column, "utf-8")
+        if plot:
+            curves = {learner.value: result.curve()}
+            curves[Ranker.TEMPERATURE.value] = replay(choices, alone(Temperatures)).curve()
+            plot.write_text(rho_chart(curves), "utf-8")
+    except BadTable as error:
+        fail(f"{csv}: {error}")
+    except OSError as error:
+        fail(f"{error.filename}: {error.strerror}")
+    for measured, figure in report(choices, result):
+        typer.echo(f"{measured:<42} {figure}")
