@@ -120,6 +120,14 @@ def test_one_open_carries_to_another_query(wanted):
     assert sum(map(wanted, market("laptop", taste)[:20])) > before
 
 
+def test_passing_over_cheap_hits_for_a_dear_one_turns_the_price_round():
+    taste = Taste()
+    shown = market("headphones", taste)
+    opened = next(place for place, hit in enumerate(shown) if hit["relative price"] > 1)
+    taste.learn(shown, skipped(opened, ()) | {opened: "browse"})
+    assert market("laptop", taste)[0]["relative price"] > 0
+
+
 def test_a_removal_is_undone_in_whole_or_in_part():
     taste, once = fan(COLOURS, 0), fan(COLOURS, 0)
     before = taste.state()

@@ -20,7 +20,7 @@ TITLE = "title"
 PRICE = "relative price"
 # Mean and deviation for the numbers that features.py puts on a scale of its own. Absent is zero.
 SCALED = {
-    PRICE: (-0.3, 0.6),
+    PRICE: (-0.3, 1.0),
     "match": (5.0, 1.0),
     "accessory": (-3.0, 1.0),
     "sold out": (-4.0, 0.7),

@@ -20,7 +20,7 @@ MAX_KEYS = 80  # weights that are fitted at one time, beside the prior's
 MAX_REMEMBERED = 400  # weights that older lessons leave behind, and corrections
 MEMORY_FADING = 0.995
 NUDGE = 1.0
-_NOTICEABLE = 0.05
+_NOTICEABLE = 0.15
 
 
 @dataclass(frozen=True)
