@@ -42,7 +42,10 @@ def news(known: Mapping[str, Service], present: Mapping[str, Service]) -> Iterat
         if fault and (before is None or fault != before.properties.get("fault")):
             yield f"A module does not load: {fault}"
         elif not fault and (before is None or "fault" in before.properties):
-            yield f"{shop.name} can now be searched."
+            trouble = "misfit" not in shop.properties and shop.properties.get("trouble")
+            yield f"{shop.name} " + (
+                f"has joined, but {trouble}" if trouble else "can now be searched."
+            )
         elif before and "misfit" in shop.properties.keys() - before.properties.keys():
             yield (
                 f"{shop.name} no longer fits its module, {shop.properties['module']}: "

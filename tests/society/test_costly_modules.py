@@ -7,7 +7,7 @@ import pytest
 from aiohttp import web
 
 from agents.vendor.modules import workers
-from tests.society.support import add_module, heard, hits_page, search, shop, statuses
+from tests.society.support import add_module, heard, hits_page, search, shop, statuses, until
 
 pytestmark = pytest.mark.embedded
 LIST = "<ul>" + "<li><a href='/a'>A</a></li>" * 1000 + "</ul>"
@@ -61,3 +61,25 @@ async def test_a_feed_that_outlasts_one_search_is_there_for_the_next(society, ap
         sent.set()
         assert [hit["title"] for hit in (await search(api, "coffee"))["hits"]] == ["coffee"]
     assert [request.path for request in requests] == ["/robots.txt", "/search"]
+
+
+async def test_a_catalogue_is_read_to_its_end_after_the_search_has_given_up(society, api, clock):
+    sent = asyncio.Event()
+
+    async def slow(request):
+        number = int(request.query["q"])
+        if number > 1:
+            await sent.wait()
+        return hits_page(f"tea {min(number, 4)}")
+
+    async with shop(society, slow, extra='<filter/><paging pages="9"/>') as requests:
+        source = (society.folder.shops / "mine.xml").read_text()
+        await add_module(society, source.replace("{query}", "{page}"))
+        first = asyncio.create_task(search(api, "tea"))
+        await until(lambda: len(requests) == 3)
+        clock.advance(timedelta(seconds=10))
+        await first
+        sent.set()
+        await until(lambda: requests[-1].query["q"] == "5")
+        assert (await search(api, "tea"))["shops"][0]["hits"] == 4
+    assert [request.query["q"] for request in requests[1:]] == list("12345")

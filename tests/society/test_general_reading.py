@@ -50,6 +50,10 @@ async def test_the_owner_hears_once_of_a_misfit_and_once_of_its_end(society, api
         await heard(owner.news, "Mine no longer fits its module, mine.xml")
         assert "general reader" in (await get(api, "/api/shops"))["items"][0]["trouble"]
         assert society.agents["vendor-mine"].mood().troubled
+        await society.agents["vendor-mine"].stop()
+        del society.vendors.agents[society.folder.shops / "mine.xml"]
+        await add_module(society, (society.folder.shops / "mine.xml").read_text() + "\n")
+        await search(api, "mint tea")
         await search(api, "old tea")
         assert (await owner.news.get()).text == "Mine fits its module again."
         assert (await get(api, "/api/shops"))["items"][0]["trouble"] is None
