@@ -20,6 +20,7 @@ from agents.vendor.reading.product import read_product
 from ontology.offers import Offer
 
 _ROUNDS = 5
+_DETAILS = ("brand", "sku", "gtin")
 _MARKUP = re.compile(
     rb"<script.*?</script>|item(?:prop|scope|type)|(?:og|product):(?:price|sale_price|availability)",
     re.DOTALL | re.IGNORECASE,
@@ -34,6 +35,8 @@ class Example:
     prices: list[Decimal] | None
     availability: str
     source: str
+    # For brand, SKU and GTIN, the acceptable values, where there is a label.
+    details: dict[str, list[str]]
 
 
 @dataclass
@@ -72,6 +75,10 @@ def run(data: Path) -> list[tuple[str, str]]:
         ("Second half of the shops", str(score(second_half(examples)))),
         ("Without markup or scripts", str(score(examples, without_markup))),
         ("Without those or meaningful class names", str(score(examples, without_names))),
+        *(
+            (f"Right {field}", "{} of {}".format(*score_detail(examples, field)))
+            for field in _DETAILS
+        ),
         ("Price texts read right", f"{right} of {total}"),
         ("CPU per page", f"{ours:.2f} ms"),
         ("CPU per page, extruct with three syntaxes", f"{theirs:.2f} ms"),
@@ -88,8 +95,9 @@ def load(data: Path) -> list[Example]:
         page = Page(label["url"], body, datetime.now(UTC), "utf-8")
         prices = label.get("price_corrected", label["price"])
         amounts = None if prices is None else [Decimal(price) for price in prices]
+        details = {field: label[field] for field in _DETAILS if label.get(field)}
         examples.append(
-            Example(page, label["shop"], amounts, label["availability"], label["source"])
+            Example(page, label["shop"], amounts, label["availability"], label["source"], details)
         )
     return examples
 
@@ -112,6 +120,16 @@ def score(examples: list[Example], alter: Callable[[Page], Page] = lambda page: 
             result.right += offer.price in example.prices
             result.wrong += offer.price not in example.prices
     return result
+
+
+def score_detail(examples: list[Example], field: str) -> tuple[int, int]:
+    """How many pages give a labelled value, apart from case, and how many have a label."""
+    labelled = [example for example in examples if field in example.details]
+    right = 0
+    for example in labelled:
+        value = getattr(_read(example.page), field, None) or ""
+        right += value.lower() in {label.strip().lower() for label in example.details[field]}
+    return right, len(labelled)
 
 
 def score_price_texts(data: Path) -> tuple[int, int]:

@@ -13,6 +13,8 @@ from tests.reading.product_pages import NOW, URL, raw
         ("windows-1251", "utf-8", "utf-8"),
         ("windows-1251", "utf-8-sig", "iso-8859-1"),
         ("utf-8", "utf-16", None),
+        ("windows-1251", "cp1251", "none"),
+        ("windows-1251", "cp1251", "hex"),
     ],
 )
 def test_encoding(declared, actual, header):

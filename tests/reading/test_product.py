@@ -210,3 +210,27 @@ def test_other_pages_are_unreadable(other):
 def test_a_product_may_be_named_like_an_error(name):
     assert offer(PRICE + BUY, name=name).price == 60
     assert offer("<button disabled>Sold out</button>", name=name).availability == "out_of_stock"
+
+
+def test_details_are_read_from_a_table_far_down():
+    rows = "<tr><th>Brand<td>Acme<tr><td>Item number:<td>L-204<tr><th>EAN<td>4006381333931"
+    read = offer(PRICE + BUY + "<p>Bright.</p>" * 600 + f"<table>{rows}</table>")
+    assert (read.brand, read.sku, read.gtin) == ("Acme", "L-204", "4006381333931")
+
+
+def test_a_table_that_compares_products_gives_no_brand():
+    table = "<table><tr><th>Brand<td>Lumo<td>Acme</table>"
+    assert offer(PRICE + BUY + "<p>Bright.</p>" * 600 + table).brand is None
+
+
+@pytest.mark.parametrize(
+    ("note", "currency"),
+    [
+        ("Toronto, ON M5V 2T6", "CAD"),
+        ("Free shipping Australia-wide", "AUD"),
+        ("Made in Canada", None),
+        ("Pay in USD or CAD.", None),
+    ],
+)
+def test_a_bare_dollar_follows_the_pages_hints(note, currency):
+    assert offer(PRICE + BUY, lang="en", after=f"<footer>{note}</footer>").currency == currency
