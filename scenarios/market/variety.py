@@ -36,6 +36,7 @@ class SmallShop:
     # The words of a search, from its fields. None makes the shop ignore the query.
     words: Callable[[Fields], str | None] = lambda fields: fields.get("q", "")
     whole_words: bool = False
+    shortest: int = 0  # a shorter query is a bad request
     nothing: str = "<p>No results found.</p>"
     closed: tuple[str, ...] = ()  # paths that answer 403
 
@@ -64,6 +65,9 @@ class SmallShop:
         raise web.HTTPNotFound
 
     def _results(self, words: str | None) -> web.Response:
+        if words is not None and len(words) < self.shortest:
+            raise web.HTTPBadRequest
+
         def has(title: str) -> bool:
             within = title.lower().split() if self.whole_words else title.lower()
             return words is None or bool(words and all(w in within for w in words.lower().split()))
@@ -82,7 +86,7 @@ class SmallShop:
         page = (
             f'<!doctype html><html lang="en"><head><title>{title}{name}</title>{self.head}</head>'
             f'<body><header><a href="{self.base}/">{name}</a>{self.header}</header>'
-            f"<main>{main}</main></body></html>"
+            f'<main class="goods">{main}</main></body></html>'
         ).replace("{base}", self.base)
         return web.Response(text=page, content_type="text/html", charset=self.encoding)
 
@@ -126,8 +130,9 @@ def small_shops() -> dict[str, SmallShop]:
             header="",
         ),
         "under a path": SmallShop(base="/stores/fern"),
-        "no products on show": SmallShop(shows_goods=False),
+        "no products on show": SmallShop(shows_goods=False, shortest=3),
         "no products, whole words only": SmallShop(shows_goods=False, whole_words=True),
         "its own words for no hits": SmallShop(nothing="<p>Our shelves came up bare.</p>"),
+        "a blank page for no hits": SmallShop(nothing=""),
         "a platform with its API closed": SmallShop(head=shopify, closed=("/search/suggest.json",)),
     }

@@ -36,7 +36,7 @@ async def test_each_kind_of_shop_is_searched_as_soon_as_it_is_added(kind, societ
     shop = small_shops()[kind]
     async with serving(shop.app) as url:
         assert (await add(api, url + shop.base))["name"] == "Fern & Flint"
-        assert len(shop.requests) <= (5 if shop.shows_goods else 9)
+        assert len(shop.requests) <= (5 if shop.shows_goods else 10)
         assert await found(api, "lantern") == goods("lantern")
         assert await found(api, "café") == goods("Café")
         assert statuses(await search(api, "bicycle")) == {"Fern & Flint": "no-hits"}
@@ -65,8 +65,12 @@ async def test_a_page_of_results_is_enough(path, society, api):
 
 
 @embedded
-async def test_a_redirect_leads_to_the_shop(society, api):
+@pytest.mark.parametrize("by_meta", [False, True])
+async def test_a_redirect_leads_to_the_shop(by_meta, society, api):
     async def moved(request):
+        if by_meta:
+            page = f'<meta http-equiv="Refresh" content="0; URL={url}/">'
+            return web.Response(text=page, content_type="text/html")
         raise web.HTTPMovedPermanently(url + request.raw_path)
 
     old = web.Application()
