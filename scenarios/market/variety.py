@@ -38,6 +38,7 @@ class SmallShop:
     whole_words: bool = False
     shortest: int = 0  # a shorter query is a bad request
     nothing: str = "<p>No results found.</p>"
+    in_json: bool = False  # with prices in cents
     closed: tuple[str, ...] = ()  # paths that answer 403
 
     def __post_init__(self) -> None:
@@ -72,7 +73,10 @@ class SmallShop:
             within = title.lower().split() if self.whole_words else title.lower()
             return words is None or bool(words and all(w in within for w in words.lower().split()))
 
-        return self._page("Search | ", self._cards(list(filter(has, GOODS))) or self.nothing)
+        found = list(filter(has, GOODS))
+        if self.in_json:
+            return web.json_response({"data": {"items": list(map(_as_json, found))}})
+        return self._page("Search | ", self._cards(found) or self.nothing)
 
     def _cards(self, titles: list[str]) -> str:
         return "".join(
@@ -109,6 +113,11 @@ _POST_FORM = (
 )
 
 
+def _as_json(title: str) -> dict[str, object]:
+    cents = int(GOODS[title].replace(".", ""))
+    return {"productName": title, "link": f"/p/{list(GOODS).index(title)}", "price": cents}
+
+
 def _posted(fields: Fields) -> str:
     whole = (fields.get("mode"), fields.get("in"), fields.get("go")) == ("goods", "all", "Search")
     return fields.get("what", "") if whole else ""
@@ -129,6 +138,7 @@ def small_shops() -> dict[str, SmallShop]:
             'href="/opensearch.xml">',
             header="",
         ),
+        "JSON, in cents": SmallShop(in_json=True),
         "under a path": SmallShop(base="/stores/fern"),
         "no products on show": SmallShop(shows_goods=False, shortest=3),
         "no products, whole words only": SmallShop(shows_goods=False, whole_words=True),
