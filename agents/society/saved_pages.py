@@ -49,9 +49,10 @@ def sources_in(listed: bytes, folder: Path) -> list[Source]:
             continue
         pair = _PAIR.fullmatch(line)
         cells = line.split("\t") if "\t" in line or not pair else pair.groups()
-        filled = filter(None, (cell.strip(_PADDING) for cell in cells))
-        name, *rest = sorted(filled, key=lambda cell: bool(_URL.match(cell)))  # in either order
-        sources.append(source_of(name, rest[0] if rest else None, folder))
+        filled = list(filter(None, (cell.strip(_PADDING) for cell in cells))) or [line]
+        name = next((cell for cell in filled if not _URL.match(cell)), filled[0])
+        url = next(filter(_URL.match, filled), filled[1] if len(filled) > 1 else None)
+        sources.append(source_of(name, url, folder))
     return sources
 
 

@@ -58,6 +58,7 @@ def test_a_saved_page_loads_no_agent_or_http_client(tmp_path):
         f"my page.html;{URL}".encode(),
         f"my page.html   {URL}".encode(),
         f"{URL}\tmy page.html".encode(),
+        f"my page.html\t{URL}\ta note".encode(),
     ],
 )
 def test_a_list_as_people_save_it(listed):
