@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import uvloop
 
+from agents.privacy.doors.web.tickets import login_link
 from agents.runtime.logs import log_to_stderr
 from agents.society.launcher import Society
 
@@ -44,9 +45,13 @@ def _banner(society: Society, first_step: str) -> str:
     xmpp = society.access["xmpp"]
     # The password is in the banner only where a person is reading it, not in a service's log.
     password = xmpp["password"] if sys.stdout.isatty() else f"see {society.folder.access}"
+    link = login_link(society.access["web"], society.access["token"], society.clock.now())
     return f"""Shopfolk is ready. Ctrl-C stops it.
 
-Log in with any XMPP client:
+Open this link, which logs you in and works for an hour:
+  {link}
+
+Or log in with any XMPP client:
   account   {xmpp["jid"]}
   password  {password}
   server    {xmpp["host"]}, port {xmpp["port"]}

@@ -12,17 +12,17 @@ from pydantic_core import to_json
 
 from agents.privacy.actions import ACTIONS
 from agents.privacy.actions.declaration import Caller
-from agents.privacy.doors import chat
+from agents.privacy.doors import chat, http
+from agents.privacy.doors.web.site import Site
 from agents.privacy.results import Result
 from agents.runtime.chat import CRASHED, MAX_LENGTH
-from behaviours.errors import NoAnswer, Refused, Setback
+from behaviours.errors import Refused, Setback
 
 if TYPE_CHECKING:
     from agents.privacy.agent import PrivacyAgent
 
 MAX_BODY_BYTES = 10**6
 Run = Callable[[Caller, Mapping[str, Any]], Awaitable[Result]]
-_STATUS = {"not-found": 404, "unauthorised": 403, "conflict": 409, "busy": 429}
 log = logging.getLogger("shopfolk.privacy")
 
 
@@ -32,13 +32,13 @@ def application(agent: "PrivacyAgent") -> web.Application:
         method, path = action.route.split()
         app.router.add_route(method, path, _endpoint(agent, action.run, "api"))
     app.router.add_post("/api/commands", _endpoint(agent, _command, "command line"))
+    Site(agent).mount(app)
     return app
 
 
 def _endpoint(agent: "PrivacyAgent", run: Run, door: str) -> Handler:
     async def handle(request: web.Request) -> web.Response:
-        scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-        user = agent.user_with_token(token.strip()) if scheme.lower() == "bearer" else None
+        user = http.bearer(agent, request)
         if user is None:
             why = "send the token from access.json as: Authorization: Bearer TOKEN"
             return _json({"error": why}, 401, {"WWW-Authenticate": "Bearer"})
@@ -73,7 +73,7 @@ async def _errors_as_json(request: web.Request, handler: Handler) -> web.StreamR
         return await handler(request)
     except Setback as setback:
         reason = setback.reason
-        return _json({"error": reason.text, "code": reason.code}, _status(setback))
+        return _json({"error": reason.text, "code": reason.code}, http.status(setback))
     except web.HTTPClientError as error:
         allowed = {"Allow": error.headers["Allow"]} if "Allow" in error.headers else None
         return _json({"error": error.text}, error.status, allowed)
@@ -84,14 +84,7 @@ async def _errors_as_json(request: web.Request, handler: Handler) -> web.StreamR
         return _json({"error": CRASHED, "code": "crashed"}, 500)
 
 
-def _status(setback: Setback) -> int:
-    if isinstance(setback, Refused):
-        return _STATUS.get(setback.reason.code, 400)
-    return 504 if isinstance(setback, NoAnswer) else 503
-
-
 def _json(data: object, status: int = 200, headers: dict[str, str] | None = None) -> web.Response:
-    headers = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff", **(headers or {})}
     return web.Response(
         body=to_json(data), status=status, headers=headers, content_type="application/json"
     )

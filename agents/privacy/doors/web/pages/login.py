@@ -1,0 +1,67 @@
+"""Logging in, by the printed link or the token, and logging out."""
+
+import re
+
+from aiohttp import web
+
+from agents.privacy import store
+from agents.privacy.doors.web import guards, tickets
+from agents.privacy.doors.web.page import page
+from agents.privacy.doors.web.sessions import COOKIE, LIFETIME
+from agents.privacy.doors.web.visit import Visit
+
+
+@page("GET /login", "anyone")
+async def form(visit: Visit) -> web.Response:
+    return visit.redirect(_onward(visit)) if visit.user else visit.render("login.html", error=None)
+
+
+@page("POST /login", "anyone", max_bytes=10**4)
+async def by_token(visit: Visit) -> web.Response:
+    user = visit.agent.user_with_token(visit.form.get("token", "").strip(' \t\r\n",'))
+    return await _admit(visit, user, "That is not a token of this Shopfolk.")
+
+
+@page("GET /login/{ticket}", "anyone")
+async def by_link(visit: Visit) -> web.Response:
+    if visit.session:
+        return visit.redirect("/")
+    users = await visit.agent.database.run(store.all_users)
+    user = tickets.holder(visit.request.match_info["ticket"], "link", users, visit.now)
+    return await _admit(visit, user, "That link has run out. Links work for an hour.")
+
+
+@page("POST /logout")
+async def logout(visit: Visit) -> web.Response:
+    await visit.site.sessions.end(visit.session)
+    response = visit.redirect("/login")
+    response.del_cookie(COOKIE)
+    response.headers["Clear-Site-Data"] = '"cache"'  # the pictures tell what was searched for
+    return response
+
+
+async def _admit(visit: Visit, user: store.User | None, otherwise: str) -> web.Response:
+    client = guards.client(visit.request)
+    visit.site.attempts.admit(client, visit.now)
+    if user is None:
+        visit.site.attempts.failed(client, visit.now)
+        return visit.render("login.html", 401, error=otherwise)
+    response = visit.redirect(_onward(visit))
+    response.set_cookie(
+        COOKIE,
+        await visit.site.sessions.begin(user),
+        max_age=int(LIFETIME.total_seconds()),
+        httponly=True,
+        samesite="Lax",
+        secure=visit.origin.startswith("https:"),
+    )
+    return response
+
+
+def _onward(visit: Visit) -> str:
+    """The page that was asked for before the login, if it is one of ours."""
+    path = visit.request.query.get("next", "")
+    return path if re.fullmatch(r"(/[\w-]+)+", path, re.ASCII) else "/"
+
+
+PAGES = (form, by_token, by_link, logout)

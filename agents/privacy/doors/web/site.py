@@ -1,0 +1,118 @@
+"""Serves the pages: finds out who is asking, checks the request, and words any failure."""
+
+import logging
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+from cachetools import TTLCache
+from yarl import URL
+
+from agents.privacy.doors import http
+from agents.privacy.doors.web import guards, tickets
+from agents.privacy.doors.web.page import Page
+from agents.privacy.doors.web.pages import all_pages
+from agents.privacy.doors.web.sessions import COOKIE, Sessions
+from agents.privacy.doors.web.templating import STATIC
+from agents.privacy.doors.web.visit import Notice, Visit
+from agents.runtime.chat import CRASHED
+from behaviours.errors import Refused, Setback
+
+if TYPE_CHECKING:
+    from agents.privacy.agent import PrivacyAgent
+
+log = logging.getLogger("shopfolk.privacy")
+
+
+class Site:
+    def __init__(self, agent: "PrivacyAgent", urls: Sequence[URL] = ()) -> None:
+        self.agent = agent
+        self.urls = urls
+        self.pages = all_pages()
+        self.sessions = Sessions(agent)
+        self.attempts = guards.Attempts()
+        # In memory only, since a notice may quote a query.
+        self.notices: TTLCache[str, Notice] = TTLCache(1000, ttl=60)
+
+    def mount(self, app: web.Application) -> None:
+        app.middlewares.append(self._screen)
+        app.on_response_prepare.append(guards.add_headers)
+        app.router.add_static("/static", STATIC)
+        for page in self.pages:
+            app.router.add_route(page.method, page.path, partial(self._serve, page))
+
+    @web.middleware
+    async def _screen(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        if not guards.is_our_host(request.host, self.urls):
+            why = "Shopfolk does not answer to this name; list its address under [web] urls"
+            raise web.HTTPMisdirectedRequest(text=why)
+        if (error := request.match_info.http_exception) and not request.path.startswith("/api/"):
+            return _problem(await self._visit(request), error.status, "there is no such page")
+        response = await handler(request)
+        if request.path.startswith("/static/") and "v" in request.query:
+            response.headers["Cache-Control"] = "max-age=31536000, immutable"
+        return response
+
+    async def _visit(self, request: web.Request) -> Visit:
+        if user := http.bearer(self.agent, request):
+            return Visit(self, request, user)
+        session = request.cookies.get(COOKIE, "")
+        user = await self.sessions.user(session)
+        return Visit(self, request, user, session if user else "")
+
+    async def _serve(self, page: Page, request: web.Request) -> web.StreamResponse:
+        visit = await self._visit(request)
+        if page.audience != "anyone" and visit.user is None:
+            return _to_login(visit)
+        try:
+            if page.audience == "owner" and not visit.is_owner:
+                raise Refused("unauthorised", "only the owner may do that")
+            if page.method == "POST":
+                await _read_form(visit, page)
+            return await page.handler(visit)
+        except Setback as setback:
+            return _problem(visit, http.status(setback), setback.reason.text)
+        except web.HTTPRequestEntityTooLarge:
+            return _problem(visit, 413, f"that is more than {page.max_bytes / 10**6:g} MB")
+        except (web.HTTPException, ConnectionError):
+            raise
+        except Exception:
+            log.exception("a page crashed")
+            return _problem(visit, 500, CRASHED)
+
+
+async def _read_form(visit: Visit, page: Page) -> None:
+    request = visit.request
+    if request.headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none"):
+        raise Refused("unauthorised", "that form was sent from another site")
+    if (request.content_length or 0) > page.max_bytes:
+        raise web.HTTPRequestEntityTooLarge(page.max_bytes, request.content_length or 0)
+    try:
+        fields = await request.clone(client_max_size=page.max_bytes).post()
+    except (ValueError, LookupError):
+        raise Refused("invalid", "the form cannot be read") from None
+    for name, value in fields.items():
+        if isinstance(value, web.FileField):
+            with value.file:
+                visit.files[name] = value.file.read()
+        elif isinstance(value, str):
+            visit.form.add(name, value)
+    by_cookie = visit.session and page.audience != "anyone"
+    if by_cookie and not tickets.same(visit.form.get("csrf", ""), visit.csrf):
+        raise Refused("unauthorised", "that form is out of date; reload the page and try again")
+
+
+def _to_login(visit: Visit) -> web.Response:
+    request = visit.request
+    if request.method == "GET" and "text/html" in request.headers.get("Accept", ""):
+        return visit.redirect("/login" + (request.path != "/") * f"?next={quote(request.path)}")
+    response = _problem(visit, 401, "you are not logged in")
+    response.headers["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+def _problem(visit: Visit, status: int, text: str) -> web.Response:
+    return visit.render("problem.html", status, code=status, text=text)

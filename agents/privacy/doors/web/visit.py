@@ -1,0 +1,95 @@
+"""One request, as a page sees it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from aiohttp import web
+from multidict import MultiDict
+
+from agents.privacy import store
+from agents.privacy.actions.declaration import Action, Caller
+from agents.privacy.doors.web import tickets
+from agents.privacy.doors.web.templating import TEMPLATES
+from agents.privacy.results import Result
+from agents.runtime.context import OWNER
+
+if TYPE_CHECKING:
+    from agents.privacy.agent import PrivacyAgent
+    from agents.privacy.doors.web.site import Site
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Shown once, on the next page. `undo` is the path of a form, and `fields` what it sends."""
+
+    text: str
+    undo: str | None = None
+    fields: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass
+class Visit:
+    site: "Site"
+    request: web.Request
+    user: store.User | None = None
+    session: str = ""
+    form: MultiDict[str] = field(default_factory=MultiDict)
+    files: dict[str, bytes] = field(default_factory=dict)
+
+    @property
+    def agent(self) -> "PrivacyAgent":
+        return self.site.agent
+
+    @property
+    def now(self) -> datetime:
+        return self.agent.clock.now()
+
+    @property
+    def caller(self) -> Caller:
+        assert self.user, "a page for anyone has no caller"
+        return Caller(self.agent, self.user, self.user.persona, "web")
+
+    @property
+    def is_owner(self) -> bool:
+        return self.user is not None and self.user.name == OWNER
+
+    @property
+    def csrf(self) -> str:
+        return tickets.signature(self.session, "csrf")
+
+    @property
+    def scripted(self) -> bool:
+        """Whether our own script sent the request, and will show the answer itself."""
+        return "X-Shopfolk" in self.request.headers
+
+    @property
+    def origin(self) -> str:
+        """Where the browser believes that we are, which behind a proxy is not where we listen."""
+        host = self.request.url.host
+        public = next((url for url in self.site.urls if url.host == host), None)
+        if public:
+            return str(public.origin())
+        secure = self.request.headers.get("X-Forwarded-Proto") == "https"
+        return f"{'https' if secure else 'http'}://{self.request.host}"
+
+    def filled(self, *names: str) -> dict[str, str]:
+        """These fields of the form, less those left empty."""
+        return {name: value for name in names if (value := self.form.get(name, "").strip())}
+
+    async def run(self, action: Action[Any], /, **given: object) -> Result:
+        return await action.run(self.caller, given)
+
+    def render(self, template: str, /, status: int = 200, **values: object) -> web.Response:
+        text = TEMPLATES.get_template(template).render(values, visit=self, now=self.now)
+        body = text.encode(errors="replace")
+        return web.Response(body=body, status=status, content_type="text/html", charset="utf-8")
+
+    def redirect(self, path: str, notice: Notice | str | None = None) -> web.Response:
+        if notice:
+            self.site.notices[self.session] = Notice(notice) if isinstance(notice, str) else notice
+        return web.Response(status=204 if self.scripted else 303, headers={"Location": path})
+
+    def take_notice(self) -> Notice | None:
+        return self.site.notices.pop(self.session, None)

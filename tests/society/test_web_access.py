@@ -1,0 +1,114 @@
+import re
+from datetime import timedelta
+
+import aiohttp
+import pytest
+
+from agents.privacy.doors.web.tickets import login_link
+from agents.society.launcher import Society
+from agents.society.settings import load_settings
+
+pytestmark = pytest.mark.embedded
+
+
+def visitor(society, **options):
+    jar = aiohttp.CookieJar(unsafe=True)
+    headers = {"Accept": "text/html"}
+    return aiohttp.ClientSession(society.access["web"], cookie_jar=jar, headers=headers, **options)
+
+
+@pytest.fixture
+async def web(folder, society):
+    async with visitor(society) as session:
+        yield session
+
+
+async def log_in(web, society):
+    response = await web.post("/login", data={"token": society.access["token"]})
+    assert response.url.path == "/"
+    return re.search(r'name="csrf" value="(\w+)"', await response.text())[1]
+
+
+async def test_a_stranger_logs_in_and_reaches_the_page_asked_for(web, society):
+    login = (await web.get("/society")).url
+    assert login.path == "/login"
+    response = await web.post(login.relative(), data={"token": society.access["token"]})
+    assert (response.status, response.url.path) == (200, "/society")
+
+
+@pytest.mark.parametrize("onward", ["//shop.example", "https://shop.example", "/\\shop.example"])
+async def test_a_login_leads_to_no_other_site(web, society, onward):
+    form = {"token": society.access["token"]}
+    response = await web.post("/login", params={"next": onward}, data=form, allow_redirects=False)
+    assert response.headers["Location"] == "/"
+
+
+async def test_the_printed_link_works_for_an_hour_and_holds_no_token(web, society, clock):
+    link = login_link("", society.access["token"], clock.now())
+    assert society.access["token"] not in link
+    assert (await web.get(link[:-1] + "x")).status == 401
+    assert (await web.get(link)).url.path == "/"
+    web.cookie_jar.clear()
+    clock.advance(timedelta(minutes=61))
+    assert "run out" in await (await web.get(link)).text()
+
+
+async def test_guessing_is_cut_short_for_that_client_only(web, society, clock):
+    statuses = [(await web.post("/login", data={"token": "guess"})).status for _ in range(11)]
+    assert statuses == [401] * 10 + [429]
+    form = {"token": society.access["token"]}
+    assert (await web.post("/login", data=form)).status == 429
+    assert (await web.post("/login", data=form, headers={"X-Forwarded-For": "192.0.2.7"})).ok
+    clock.advance(timedelta(minutes=5))
+    assert (await web.post("/login", data=form)).ok
+
+
+async def test_a_form_needs_its_csrf_token_and_our_own_site(web, society):
+    csrf = await log_in(web, society)
+    assert (await web.post("/logout")).status == 403
+    assert (await web.post("/logout", data={"csrf": "é"})).status == 403
+    foreign = {"Sec-Fetch-Site": "same-site"}
+    assert (await web.post("/logout", data={"csrf": csrf}, headers=foreign)).status == 403
+    assert (await web.get("/api/shops")).status == 401  # the API takes no cookie
+
+
+async def test_logging_out_ends_the_session_even_for_a_copy_of_the_cookie(web, society):
+    csrf = await log_in(web, society)
+    copy = {cookie.key: cookie.value for cookie in web.cookie_jar}
+    await web.post("/logout", data={"csrf": csrf})
+    assert (await web.get("/", cookies=copy)).url.path == "/login"
+
+
+async def test_a_session_survives_a_restart(folder):
+    settings = load_settings(folder.settings)
+    async with Society(folder, settings) as society, visitor(society) as web:
+        await log_in(web, society)
+        cookies = {cookie.key: cookie.value for cookie in web.cookie_jar}
+    async with Society(folder, settings) as society, visitor(society, cookies=cookies) as web:
+        assert (await web.get("/")).url.path == "/"
+
+
+@pytest.mark.parametrize(
+    ("host", "status"),
+    [("localhost:1", 200), ("[::1]:1", 200), ("rebound.example", 421), ("localhost:x", 421)],
+)
+async def test_only_our_own_names_are_answered(api, host, status):
+    for path in ("/", "/api/shops"):
+        assert (await api.get(path, headers={"Host": host})).status == status
+
+
+async def test_every_answer_carries_the_policy(web):
+    for path in ("/login", "/nowhere", "/api/shops", "/static/shopfolk.css"):
+        headers = (await web.get(path)).headers
+        assert "default-src 'none'" in headers["Content-Security-Policy"]
+        assert headers["Referrer-Policy"] == "no-referrer"
+
+
+async def test_a_large_form_is_refused(web):
+    assert (await web.post("/login", data={"token": "x" * 20_000})).status == 413
+
+
+async def test_behind_tls_the_cookie_is_secure(web, society):
+    form, proxy = {"token": society.access["token"]}, {"X-Forwarded-Proto": "https"}
+    response = await web.post("/login", data=form, headers=proxy, allow_redirects=False)
+    assert {"Secure", "HttpOnly", "SameSite=Lax"} <= set(response.headers["Set-Cookie"].split("; "))
