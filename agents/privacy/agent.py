@@ -6,6 +6,7 @@ from aiohttp import web
 
 from agents.privacy import store
 from agents.privacy.actions.declaration import Caller
+from agents.privacy.delivery.dispatch import Dispatch
 from agents.privacy.doors import api, chat
 from agents.privacy.migrations import MIGRATIONS
 from agents.privacy.results import Result
@@ -26,6 +27,7 @@ class PrivacyAgent(SocietyAgent):
     ) -> None:
         super().__init__(context)
         self._network = network
+        self.delivery = Dispatch(self, network)
         self._listener = listener
         self._owner_token = owner_token
         self._users: list[store.User] = []
@@ -33,10 +35,13 @@ class PrivacyAgent(SocietyAgent):
     async def setup(self) -> None:
         await self.database.run(store.enrol, OWNER, self.context.owner, self._owner_token)
         self._users = await self.database.run(store.all_users)
+        for user in self._users:
+            await self.delivery.enrol(user)
         self.add(ShopNews(lambda line: self.say(self.context.owner, line)))
 
     async def start(self, auto_register: bool = False) -> None:
         await super().start()
+        self.delivery.subscribe()
         runner = web.AppRunner(api.application(self), access_log=None, shutdown_timeout=1)
         await runner.setup()
         self.resources.push_async_callback(runner.cleanup)
@@ -46,7 +51,15 @@ class PrivacyAgent(SocietyAgent):
         return Mood('ready; say "help"')
 
     def facts(self) -> dict[str, str]:
-        return {"users": str(len(self._users))}
+        lanes = self.delivery.lanes()
+        failing = sum(lane.trouble is not None for lane in lanes)
+        return {"users": str(len(self._users)), "channels": f"{len(lanes)}, {failing} failing"}
+
+    def on_presence(self, person: str, client: str, kind: str) -> None:
+        self.delivery.on_presence(person, client, kind)
+
+    def on_redial(self) -> None:
+        self.delivery.subscribe()
 
     def knows(self, person: str) -> bool:
         return any(user.jid == person for user in self._users)

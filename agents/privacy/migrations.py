@@ -1,3 +1,5 @@
+from typing import Any
+
 import sqlalchemy as sa
 from alembic.operations import Operations
 
@@ -28,4 +30,42 @@ def _create_tables(op: Operations) -> None:
     )
 
 
-MIGRATIONS = (_create_tables,)
+def _create_ledger(op: Operations) -> None:
+    def belongs_to(name: str, key: str, *, primary_key: bool = True) -> sa.Column[Any]:
+        kind = sa.Integer() if name == "channel" else sa.Text()
+        reference = sa.ForeignKey(key, ondelete="CASCADE")
+        return sa.Column(name, kind, reference, primary_key=primary_key, nullable=False)
+
+    op.create_table(
+        "schedules",
+        belongs_to("user", "users.name"),
+        sa.Column("schedule", sa.Text, nullable=False),
+    )
+    op.create_table(
+        "channels",
+        sa.Column("id", sa.Integer, primary_key=True),
+        belongs_to("user", "users.name", primary_key=False),
+        sa.Column("url", sa.Text, nullable=False),
+        sa.Column("label", sa.Text, nullable=False),
+        sa.Column("day", sa.Date),
+        sa.Column("sent_that_day", sa.Integer),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "announced",
+        belongs_to("persona", "personae.id"),
+        sa.Column("alert", sa.BigInteger, primary_key=True),
+        sa.Column("at", sa.DateTime, nullable=False),
+    )
+    op.create_table(
+        "owed",
+        belongs_to("channel", "channels.id"),
+        belongs_to("persona", "personae.id"),
+        sa.Column("alert", sa.BigInteger, primary_key=True),
+        sa.Column("at", sa.DateTime, nullable=False),
+        sa.Column("rejections", sa.Integer, nullable=False),
+    )
+    op.create_index("owed_in_order", "owed", ["channel", "rejections", "at", "alert"])
+
+
+MIGRATIONS = (_create_tables, _create_ledger)

@@ -1,0 +1,1 @@
+"""Pushes alerts to each user's channels, from a ledger that holds none of their text."""
