@@ -1,10 +1,11 @@
 """From an announced alert to a webhook: alone, beside a dead channel, and in a burst."""
 
-import asyncio
 import tempfile
 import time
 from pathlib import Path
 from statistics import median
+
+import uvloop
 
 from agents.privacy import store
 from agents.society.folder import DataFolder
@@ -18,7 +19,7 @@ from scenarios.receivers import StandInMonitor, webhook
 def run(data: Path) -> list[tuple[str, str]]:
     with tempfile.TemporaryDirectory() as path:
         write_settings(Path(path))
-        return asyncio.run(_measure(DataFolder(Path(path))))
+        return uvloop.run(_measure(DataFolder(Path(path))))
 
 
 async def _measure(folder: DataFolder) -> list[tuple[str, str]]:
