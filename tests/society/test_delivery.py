@@ -13,13 +13,14 @@ from aiosmtpd.smtp import SMTP
 
 from agents.privacy import store
 from agents.privacy.delivery import ledger
+from agents.runtime.database import Database
 from agents.society.launcher import Society
 from agents.society.settings import load_settings
 from behaviours.request import request
 from ontology.content import Done
 from ontology.roles import Role
 from scenarios.person import Person
-from scenarios.process import api_session, write_settings
+from scenarios.process import access, api_session, started, write_settings
 from scenarios.receivers import StandInMonitor, webhook
 from tests.society.support import get, heard, post, until
 
@@ -295,3 +296,26 @@ async def test_the_ledger_keeps_no_more_than_the_monitor_does(door):
     del door.monitor.alerts[1]
     await after(door, days=31)
     assert await door.privacy.database.run(rows) == [0, 1]
+
+
+@embedded
+async def test_a_push_that_sigkill_cuts_short_is_made_again(folder, hook):
+    privacy = ("start", "--only", "privacy")
+    async with Society(folder, load_settings(folder.settings), roles=()) as server:
+        monitor = StandInMonitor(await server.context_for("monitor"))
+        await monitor.start()
+        hook.hangs = True
+        async with started(folder.path, *privacy) as process:
+            async with api_session(access(folder.path)) as api:
+                await post(api, "/api/channels", url=hook.url)
+            database = Database(folder.database_url("privacy"))
+            [owner] = await database.run(store.all_users)
+            await database.close()
+            await monitor.raise_alerts(owner.persona, "Kettle")
+            await until(lambda: hook.attempts)
+            process.kill()
+            await process.wait()
+        hook.hangs = False
+        async with started(folder.path, *privacy):
+            assert (await hook.taken.get())["message"] == KETTLE
+        await monitor.stop()
