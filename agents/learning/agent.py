@@ -1,25 +1,39 @@
 """The learning agent."""
 
+import asyncio
 from collections.abc import Sequence
 from datetime import timedelta
 from pathlib import Path
 
-from agents.learning import lists
+from agents.learning import lists, store, teaching
 from agents.learning.comparing.exchange import Exchange, commonest, for_shops
 from agents.learning.comparing.rates import RateDesk
 from agents.learning.migrations import MIGRATIONS
+from agents.learning.profiles import Profiles
+from agents.learning.rules import Names
 from agents.learning.separate import SeparateHits
 from agents.learning.settings import LearningSettings
 from agents.runtime.agent import Mood, SocietyAgent
 from agents.runtime.context import Context
 from agents.runtime.settings import NetworkSettings
 from behaviours.registration import providers
-from behaviours.sourcing import Delivery, source
+from behaviours.sourcing import Delivery, shop_names, source
 from ontology.comparing import FetchRates, GiveRates, ShowRates
 from ontology.protocols import QUERY
 from ontology.roles import Role
 from ontology.shopping import Feedback, Noted, Rank, Recall, Results, Search
 from ontology.sourcing import SHOP_SERVICE, Call, ShopReport
+from ontology.taste import (
+    Correct,
+    Explain,
+    Explanation,
+    Profile,
+    ResetProfile,
+    Restore,
+    Restored,
+    SetRule,
+    ShowProfile,
+)
 
 
 class LearningAgent(SocietyAgent):
@@ -37,6 +51,7 @@ class LearningAgent(SocietyAgent):
         self._settings = settings
         self._rates = RateDesk(self.database, self.clock, settings, folder, network)
         self._separate = SeparateHits(self.clock)
+        self._profiles = Profiles(settings.learner)
         self._searches = 0
         self._lessons = 0
 
@@ -47,6 +62,12 @@ class LearningAgent(SocietyAgent):
         self.serve(Rank, self._rank, {Role.MONITOR})
         self.serve(Feedback, self._learn, doors)
         self.serve(Recall, self._recall, doors, QUERY)
+        self.serve(Restore, self._restore, doors)
+        self.serve(Explain, self._explain, doors, QUERY)
+        self.serve(ShowProfile, self._show_profile, doors, QUERY)
+        self.serve(Correct, self._correct, doors)
+        self.serve(SetRule, self._set_rule, doors)
+        self.serve(ResetProfile, self._reset, doors)
         self.serve(ShowRates, lambda *_: self._rates.current(), doors, QUERY)
         self.serve(GiveRates, lambda given, _: self._rates.give(given.table, "your table"), doors)
         self.serve(FetchRates, lambda *_: self._rates.fetch(), doors)
@@ -55,20 +76,25 @@ class LearningAgent(SocietyAgent):
         return Mood(f"ready; searches: {self._searches}, feedback: {self._lessons}")
 
     def facts(self) -> dict[str, str]:
-        return {"learner": lists.LEARNER}
+        return {"learner": self._settings.learner}
 
     async def _search(self, search: Search, sender: str) -> Results:
-        rates, home = await self._rates.current(), self._settings.currency
-        home = home or search.wish.currency
+        rates, blocked, services = await asyncio.gather(
+            self._rates.current(),
+            self._blocked(search.persona),
+            providers(self.board, SHOP_SERVICE),
+        )
+        home = self._settings.currency or search.wish.currency
         if rates.table and home is None and search.wish.below is not None:
-            shops = (await providers(self.board, SHOP_SERVICE)).values()
-            home = commonest((shop.properties.get("currency") for shop in shops), rates.table)
+            used = (shop.properties.get("currency") for shop in services.values())
+            home = commonest(used, rates.table)
         call = Call(
             wish=for_shops(search.wish, rates.table, home),
             max_age=timedelta(seconds=self._settings.max_age_seconds),
             deadline=self.clock.now() + timedelta(seconds=self._settings.deadline_seconds),
         )
         deliveries = await source(self.board, call)
+        deliveries = lists.unblocked(deliveries, blocked)
         self._searches += 1
         exchange = Exchange.among((d.offers for d in deliveries), rates, home)
         wish = exchange.understood(search.wish)
@@ -81,6 +107,7 @@ class LearningAgent(SocietyAgent):
             Delivery(ShopReport(name=shop, status="ok", hits=len(offers)), offers)
             for shop, offers in rank.offers.items()
         ]
+        deliveries = lists.unblocked(deliveries, await self._blocked(rank.persona))
         rates = await self._rates.current()
         exchange = Exchange.among(rank.offers.values(), rates, self._settings.currency)
         return await self._list(search, deliveries, exchange)
@@ -89,16 +116,49 @@ class LearningAgent(SocietyAgent):
         self, search: Search, deliveries: Sequence[Delivery], exchange: Exchange
     ) -> Results:
         now = self.clock.now()
-        results = await self.database.run(lists.compile_list, search, deliveries, exchange, now)
+        results = await self.database.run(
+            lists.compile_list, self._profiles, search, deliveries, exchange, now
+        )
         self._separate.hold(results, deliveries, exchange)
         return self._separate.after(results)
 
     async def _learn(self, feedback: Feedback, sender: str) -> Noted:
-        noted = await self.database.run(lists.learn, feedback, self._separate.of(feedback.search))
+        separate = self._separate.of(feedback.search)
+        noted = await self.database.run(teaching.learn, self._profiles, feedback, separate)
         if feedback.action == "remove":
             self._separate.remove(feedback.search, feedback.hits)
         self._lessons += 1
         return noted
 
     async def _recall(self, recall: Recall, sender: str) -> Results:
-        return self._separate.after(await self.database.run(lists.recall, recall))
+        results = self._separate.after(await self.database.run(lists.recall, recall))
+        blocked = await self._blocked(recall.persona)
+        kept = tuple(hit for hit in results.hits if not blocked.count(hit.shop, hit.offer))
+        return results.model_copy(update={"hits": kept})
+
+    async def _restore(self, asked: Restore, sender: str) -> Restored:
+        restored = await self.database.run(teaching.restore, self._profiles, asked)
+        self._separate.restore(restored.search, restored.hits)
+        return restored
+
+    async def _explain(self, asked: Explain, sender: str) -> Explanation:
+        return await self.database.run(lists.explain, asked, self._separate.of(asked.search))
+
+    async def _show_profile(self, asked: ShowProfile, sender: str) -> Profile:
+        return await self.database.run(self._profiles.show, asked.persona)
+
+    async def _correct(self, asked: Correct, sender: str) -> Profile:
+        return await self.database.run(teaching.correct, self._profiles, asked, await self._shops())
+
+    async def _set_rule(self, asked: SetRule, sender: str) -> Profile:
+        shops = await self._shops()
+        return await self.database.run(teaching.set_rule, self._profiles, asked, shops)
+
+    async def _reset(self, asked: ResetProfile, sender: str) -> Profile:
+        return await self.database.run(teaching.reset, self._profiles, asked.persona)
+
+    async def _blocked(self, persona: str) -> Names:
+        return Names.under("block", await self.database.run(store.rules_of, persona))
+
+    async def _shops(self) -> list[str]:
+        return list(shop_names(await providers(self.board, SHOP_SERVICE)).values())

@@ -149,14 +149,14 @@ def _relative_prices(offers: Sequence[Offer]) -> list[float | None]:
     """Each price as a standard score among those in its currency: 500 yen is not dear."""
     groups: dict[str | None, list[float]] = defaultdict(list)
     for offer in offers:
-        if offer.price is not None:
-            groups[offer.currency].append(float(offer.price))
+        if offer.total is not None:
+            groups[offer.currency].append(float(offer.total))
     scales = {currency: (fmean(group), pstdev(group)) for currency, group in groups.items()}
 
     def score(offer: Offer) -> float | None:
-        if offer.price is None:
+        if offer.total is None:
             return None
         mean, deviation = scales[offer.currency]
-        return (float(offer.price) - mean) / deviation if deviation else 0.0
+        return (float(offer.total) - mean) / deviation if deviation else 0.0
 
     return [score(offer) for offer in offers]

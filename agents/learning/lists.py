@@ -1,74 +1,109 @@
-"""A persona's lists of hits: ranking one, recalling it and learning from it, each a transaction."""
+"""A persona's lists of hits: ranking one, recalling it and explaining it, each a transaction."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
 
 import sqlalchemy as sa
 
 from agents.learning import store
-from agents.learning.comparing.exchange import Exchange, as_compared
-from agents.learning.features import features
-from agents.learning.ranking import new_reactions, rank
+from agents.learning.comparing.exchange import Exchange
+from agents.learning.profiles import Profiles
+from agents.learning.ranking import described, rank
+from agents.learning.rules import PREFERENCE, Names
+from agents.learning.taste import Scorer
 from agents.learning.temperatures import Temperatures
 from behaviours.errors import Refused
 from behaviours.sourcing import Delivery
-from ontology.shopping import Feedback, Hit, Noted, Recall, Results, Search
+from ontology.offers import Offer
+from ontology.shopping import Hit, Recall, Results, Search
 from ontology.sourcing import Wish
-
-LEARNER = "temperature"
+from ontology.taste import Explain, Explanation, Ground, Rule
 
 
 def compile_list(
     db: sa.Connection,
+    profiles: Profiles,
     search: Search,
     deliveries: Sequence[Delivery],
     exchange: Exchange,
     now: datetime,
 ) -> Results:
     """Ranks and keeps the list. Separate hits are left out of both."""
-    learner = Temperatures(store.profile(db, search.persona, LEARNER))
+    learner = profiles.of(db, search.persona)
+    rules = [rule for rule in store.rules_of(db, search.persona) if rule.stance == "prefer"]
     offers = {d.report.name: d.offers for d in deliveries if not d.report.separate}
     results = Results(
         id=secrets.token_hex(8),
         wish=search.wish,
         searched_at=now,
-        hits=rank(offers, search.wish, learner, exchange, now),
+        hits=rank(offers, search.wish, learner, exchange, now, Names.under("prefer", rules)),
         shops=tuple(delivery.report for delivery in deliveries),
         conversion=exchange.conversion(search.wish, (o for d in deliveries for o in d.offers)),
     )
-    store.save_list(db, search.persona, results)
+    basis = {
+        "learner": profiles.learner,
+        "state": learner.basis(),
+        "rules": [rule.model_dump() for rule in rules],
+    }
+    store.save_list(db, search.persona, results, basis)
     return results
 
 
 def limited(delivery: Delivery, wish: Wish, exchange: Exchange) -> Delivery:
-    offers = tuple(offer for offer in delivery.offers if exchange.within(wish, offer))
+    return _keeping(delivery, (o for o in delivery.offers if exchange.within(wish, o)))
+
+
+def unblocked(deliveries: Iterable[Delivery], blocked: Names) -> list[Delivery]:
+    return [
+        _keeping(delivery, (o for o in delivery.offers if not blocked.has_brand(o)))
+        for delivery in deliveries
+        if delivery.report.name not in blocked.shops
+    ]
+
+
+def _keeping(delivery: Delivery, kept: Iterable[Offer]) -> Delivery:
+    offers = tuple(kept)
     status = "no-hits" if delivery.report.status == "ok" and not offers else delivery.report.status
     report = delivery.report.model_copy(update={"hits": len(offers), "status": status})
     return replace(delivery, report=report, offers=offers)
 
 
 def recall(db: sa.Connection, asked: Recall) -> Results:
-    results = _shown(db, asked.persona, asked.search)
+    results = shown(db, asked.persona, asked.search)
     earlier = store.reactions_to(db, results.id)
     kept = tuple(hit for index, hit in enumerate(results.hits) if (index, "remove") not in earlier)
     return results.model_copy(update={"hits": kept})
 
 
-def learn(db: sa.Connection, feedback: Feedback, separate: Sequence[Hit]) -> Noted:
-    results = _shown(db, feedback.persona, feedback.search)
+def explain(db: sa.Connection, asked: Explain, separate: Sequence[Hit]) -> Explanation:
+    """By the weights that ranked the list, not by what has been learned since."""
+    results = shown(db, asked.persona, asked.search)
+    (hit,) = numbered(results, separate, [asked.hit])
+    if hit.separate:
+        return Explanation(hit=hit, grounds=())
+    if (basis := store.basis_of(db, results.id)) is None:
+        raise Refused("not-found", "the profile that ranked this list was reset; search again")
+    judge = Scorer.from_state if basis["learner"] == "taste" else Temperatures
+    index = results.hits.index(hit)
+    grounds = judge(basis["state"]).explain(described(basis["learner"], results), index)
+    for rule in map(Rule.model_validate, basis["rules"]):
+        preferred = Names.under("prefer", [rule])
+        has = [preferred.count(one.shop, one.offer) for one in results.hits]
+        text = f"{'the' if has[index] else 'not the'} {rule.subject} {rule.name}, which you prefer"
+        effect = PREFERENCE * (has[index] - sum(has) / len(has))
+        grounds.append(Ground(feature="preference", effect=effect, text=text))
+    telling = (ground for ground in grounds if abs(ground.effect) > 1e-9)
+    return Explanation(hit=hit, grounds=tuple(sorted(telling, key=lambda g: -abs(g.effect))))
+
+
+def numbered(results: Results, separate: Sequence[Hit], numbers: Sequence[int]) -> tuple[Hit, ...]:
     hits = {hit.id: hit for hit in (*results.hits, *separate)}
-    for number in feedback.hits:
+    for number in numbers:
         if number not in hits:
             raise Refused("not-found", _missing(number, results, len(hits)))
-    if reactions := new_reactions(results.hits, feedback, store.reactions_to(db, results.id)):
-        learner = Temperatures(store.profile(db, feedback.persona, LEARNER))
-        offers = [as_compared(hit.offer, hit.converted) for hit in results.hits]
-        learner.learn(features(offers, results.wish.words, results.searched_at), reactions)
-        store.save_profile(db, feedback.persona, LEARNER, learner.state())
-        store.add_reactions(db, results.id, reactions)
-    return Noted(hits=tuple(hits[number] for number in dict.fromkeys(feedback.hits)))
+    return tuple(hits[number] for number in dict.fromkeys(numbers))
 
 
 def _missing(number: int, results: Results, known: int) -> str:
@@ -77,7 +112,7 @@ def _missing(number: int, results: Results, known: int) -> str:
     return f"there is no hit {number}: the list has {known}"
 
 
-def _shown(db: sa.Connection, persona: str, id_: str) -> Results:
+def shown(db: sa.Connection, persona: str, id_: str) -> Results:
     results = store.shown_list(db, persona, id_)
     if results is None:
         raise Refused("not-found", f"no such search; only the latest {store.LISTS_KEPT} are kept")

@@ -29,4 +29,27 @@ def _keep_rates(op: Operations) -> None:
     op.create_table("rates", sa.Column("content", sa.Text, nullable=False))
 
 
-MIGRATIONS = (_create_tables, _keep_rates)
+def _keep_taste(op: Operations) -> None:
+    op.add_column("profiles", sa.Column("revision", sa.Text))
+    op.add_column("lists", sa.Column("basis", sa.JSON))
+    op.create_table(
+        "rules",
+        sa.Column("persona", sa.Text, primary_key=True),
+        sa.Column("subject", sa.Text, primary_key=True),
+        sa.Column("name", sa.Text, primary_key=True),
+        sa.Column("stance", sa.Text, nullable=False),
+    )
+    op.create_table(
+        "steps",
+        sa.Column("number", sa.Integer, primary_key=True),
+        sa.Column("persona", sa.Text, nullable=False),
+        sa.Column("learner", sa.Text, nullable=False),
+        sa.Column("list", sa.Text),
+        sa.Column("change", sa.Text, nullable=False),
+        sa.Column("reactions", sa.JSON, nullable=False),
+        sa.Column("before", sa.JSON),
+    )
+    op.create_index("steps_by_persona", "steps", ["persona"])
+
+
+MIGRATIONS = (_create_tables, _keep_rates, _keep_taste)

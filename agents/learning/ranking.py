@@ -6,11 +6,14 @@ from itertools import count
 
 from agents.learning.comparing.exchange import Exchange, as_compared, unit_price
 from agents.learning.comparing.grouping import groups
-from agents.learning.features import features
-from agents.learning.learner import Learner, Reaction, skipped
+from agents.learning.features import features, paper_features
+from agents.learning.learner import Features, Learner, Reaction, skipped
+from agents.learning.rules import PREFERENCE, Names
+from agents.learning.taste import Taste
 from ontology.offers import Offer
-from ontology.shopping import Feedback, Hit
+from ontology.shopping import Feedback, Hit, Results
 from ontology.sourcing import Wish
+from ontology.taste import LearnerName
 
 MAX_HITS = 1000
 
@@ -21,6 +24,7 @@ def rank(
     learner: Learner,
     exchange: Exchange,
     now: datetime,
+    preferred: Names,
 ) -> tuple[Hit, ...]:
     """Best first. Equal scores go by each shop's own order, in turns, so no shop is favoured."""
     found = sorted(
@@ -32,7 +36,11 @@ def rank(
         (shop, as_compared(offer, price))
         for (_, shop, offer), price in zip(found, converted, strict=True)
     ]
-    scores = learner.scores(features([offer for _, offer in compared], wish.words, now))
+    kind: LearnerName = "taste" if isinstance(learner, Taste) else "temperature"
+    learned = learner.scores(_features(kind, compared, wish, now))
+    scores = [
+        s + PREFERENCE * preferred.count(*of) for s, of in zip(learned, compared, strict=True)
+    ]
     # Hits that are known to meet the price limit go before those that could not be checked.
     unchecked = [exchange.unlimited(wish, offer.currency) for _, _, offer in found]
     order = sorted(range(len(found)), key=lambda index: (unchecked[index], -scores[index]))
@@ -48,6 +56,21 @@ def rank(
         )
         for index, (number, group) in zip(order, _numbered([labels[i] for i in order]), strict=True)
     )
+
+
+def described(learner: LearnerName, results: Results) -> list[Features]:
+    """The features by which this list was ranked."""
+    compared = [(hit.shop, as_compared(hit.offer, hit.converted)) for hit in results.hits]
+    return _features(learner, compared, results.wish, results.searched_at)
+
+
+def _features(
+    learner: LearnerName, compared: Sequence[tuple[str, Offer]], wish: Wish, now: datetime
+) -> list[Features]:
+    offers = [offer for _, offer in compared]
+    if learner == "temperature":
+        return paper_features(offers, wish.words, now)
+    return features(offers, wish.words, now, [shop for shop, _ in compared])
 
 
 def _numbered(labels: Sequence[int]) -> Iterator[tuple[int, int]]:
@@ -77,3 +100,16 @@ def new_reactions(
             spared |= {index for index, hit in enumerate(hits) if hit.id > last}
         reactions = skipped(max(chosen), spared)
     return reactions | {index: verdict for index in chosen if (index, verdict) not in earlier}
+
+
+def in_view(
+    hits: Sequence[Hit], feedback: Feedback, earlier: Collection[tuple[int, Reaction]]
+) -> list[int]:
+    """The places of the hits meant and of their rivals: not those folded away or judged alike."""
+    meant, removing = set(feedback.hits), feedback.action == "remove"
+    settled = ("remove",) if removing else ("remove", "buy", "browse")
+    out = {index for index, kind in earlier if kind in settled}
+    if feedback.folded_to is not None:
+        last = len(hits) if removing else feedback.folded_to
+        out |= {index for index, hit in enumerate(hits) if hit.id != hit.group or hit.id > last}
+    return [index for index, hit in enumerate(hits) if hit.id in meant or index not in out]

@@ -48,6 +48,10 @@ class SeparateHits:
         if search in self._lists:
             self._lists[search][1].update(numbers)
 
+    def restore(self, search: str, numbers: Collection[int]) -> None:
+        if search in self._lists:
+            self._lists[search][1].difference_update(numbers)
+
     def after(self, results: Results) -> Results:
         hits, removed = self._lists.get(results.id, ([], set()))
         kept = [hit for hit in hits if hit.id not in removed]

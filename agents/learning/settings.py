@@ -5,6 +5,7 @@ from pydantic import BeforeValidator, Field
 
 from agents.runtime.settings import Section
 from ontology.offers import Currency, WebAddress
+from ontology.taste import LearnerName
 
 
 def _known_currency(given: object) -> str:
@@ -14,6 +15,7 @@ def _known_currency(given: object) -> str:
 
 
 class LearningSettings(Section):
+    learner: LearnerName = "taste"
     deadline_seconds: Annotated[float, Field(gt=0, le=120)] = 8
     # How old a shop's earlier answer to the same search may be.
     max_age_seconds: Annotated[float, Field(ge=0, le=86400)] = 60

@@ -10,6 +10,7 @@ from math import fsum, sqrt
 from typing import Any
 
 from agents.learning.learner import Features, Reaction
+from ontology.taste import Ground, Leaning
 
 BINS = ("very low", "low", "average", "high", "very high")
 CUTS = (-2.0, -0.5, 0.5, 2.0)  # in standard deviations from the mean of the list
@@ -39,6 +40,26 @@ class Temperatures:
 
     def state(self) -> dict[str, Any]:
         return {feature: dict(ranges) for feature, ranges in self.temperatures.items()}
+
+    basis = state
+
+    def summary(self, most: int = 10) -> list[Leaning]:
+        leanings = [
+            Leaning(feature=feature, value=name, weight=heat, text=f"{verb} {name} {feature}")
+            for feature, ranges in self.temperatures.items()
+            for name, heat in ranges.items()
+            if heat and (verb := "likes" if heat > 0 else "dislikes")
+        ]
+        return sorted(leanings, key=lambda leaning: -abs(leaning.weight))[:most]
+
+    def explain(self, hits: Sequence[Features], index: int) -> list[Ground]:
+        bins, grounds = binned(hits), []
+        for feature, ranges in self.temperatures.items():
+            heats = [ranges.get(hit.get(feature, ""), 0.0) for hit in bins]
+            effect = heats[index] - fsum(heats) / len(heats)
+            text = f"{bins[index].get(feature, 'no')} {feature}"
+            grounds.append(Ground(feature=feature, effect=effect, text=text))
+        return grounds
 
 
 def binned(hits: Sequence[Features]) -> list[dict[str, str]]:

@@ -7,7 +7,7 @@ import pytest
 
 from agents.learning.features import features, paper_features
 from agents.learning.learner import skipped
-from agents.learning.taste import Prior, Taste, fit_prior, similar, suggestions
+from agents.learning.taste import Prior, Scorer, Taste, fit_prior, similar, suggestions
 from ontology.offers import Offer
 from scenarios.benchmarks.result_pages import labelled_pages, offers_on
 from scenarios.market.stalls import demo_stalls
@@ -128,15 +128,10 @@ def test_passing_over_cheap_hits_for_a_dear_one_turns_the_price_round():
     assert market("laptop", taste)[0]["relative price"] > 0
 
 
-def test_a_removal_is_undone_in_whole_or_in_part():
-    taste, once = fan(COLOURS, 0), fan(COLOURS, 0)
-    before = taste.state()
-    taste.learn(COLOURS, {0: "remove", 1: "remove"})
-    once.learn(COLOURS, {0: "remove"})
-    taste.unlearn(COLOURS, [1])
-    assert taste.scores(COLOURS) == pytest.approx(once.scores(COLOURS))
-    taste.unlearn(COLOURS, [0])
-    assert taste.state() == before
+def test_removing_a_whole_page_teaches_against_the_next():
+    taste, hits = Taste(), [COLOURS[0]] * 50 + [COLOURS[1]] * 10
+    taste.learn(hits, dict.fromkeys(range(50), "remove"))
+    assert order(taste, COLOURS) == [1, 2, 0]
 
 
 def test_old_taste_outlives_its_lessons_and_then_fades():
@@ -151,9 +146,9 @@ def test_old_taste_outlives_its_lessons_and_then_fades():
 def test_an_explanation_adds_up_to_the_score():
     taste = fan(market("laptop", Taste()), 30)
     hits = market("laptop", taste)
-    scores, reasons = taste.scores(hits), taste.explain(hits, len(hits) - 1)
+    scores, reasons = taste.scores(hits), Scorer.from_state(taste.basis()).explain(hits, -1)
     assert sum(r.effect for r in reasons) == pytest.approx(scores[-1] - sum(scores) / len(scores))
-    assert reasons[0].text == "an accessory"
+    assert min(reasons, key=lambda r: r.effect).text == "an accessory"
 
 
 def test_the_user_sees_corrects_and_erases_what_was_learned():

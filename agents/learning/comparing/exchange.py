@@ -102,17 +102,13 @@ class Exchange:
 
 
 def as_compared(offer: Offer, converted: Converted | None) -> Offer:
-    """The offer as grouping and the learner see it: its price is all that the buyer pays."""
-    if converted is None and not offer.shipping:
+    """The offer as grouping and the learner see it: in the home currency, if there is a rate."""
+    if converted is None:
         return offer
-    price, currency = (
-        (converted.total, converted.currency) if converted else (offer.total, offer.currency)
-    )
-    was = (
-        offer.was_price * price / offer.price if offer.was_price and offer.price and price else None
-    )
-    changes = {"price": price, "currency": currency, "shipping": None, "was_price": was}
-    return offer.model_copy(update=changes)
+    price = converted.price
+    was = offer.was_price * price / offer.price if offer.was_price and offer.price else None
+    changes = {"price": price, "shipping": converted.total - price, "was_price": was}
+    return offer.model_copy(update=changes | {"currency": converted.currency})
 
 
 def unit_price(offer: Offer) -> UnitPrice | None:

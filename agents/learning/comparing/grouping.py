@@ -139,7 +139,7 @@ def _contradict(one: Title, other: Title) -> bool:
 
 def _price_ratio(one: _Listing, other: _Listing) -> float | None:
     """The higher price over the lower, where both are of new goods and in one currency."""
-    ours, theirs = one.offer.price, other.offer.price
+    ours, theirs = one.offer.total, other.offer.total
     if not ours or not theirs or one.offer.currency != other.offer.currency:
         return None
     return None if one.worn or other.worn else float(max(ours, theirs) / min(ours, theirs))

@@ -1,7 +1,7 @@
 """One persona's taste."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,9 +11,10 @@ import numpy as np
 from agents.learning.learner import Features, Reaction
 from agents.learning.taste.beliefs import LIKE, SLOPE, Key, Prior, belief
 from agents.learning.taste.design import FADING, Design, with_derived
-from agents.learning.taste.explaining import LIKENESS, Leaning, Reason, leaning, reason
-from agents.learning.taste.lessons import Lesson, kept_of, lessons_from
+from agents.learning.taste.explaining import leaning
+from agents.learning.taste.lessons import Lesson, lessons_from
 from agents.learning.taste.scoring import Scorer
+from ontology.taste import Leaning
 
 MAX_ROWS = 300  # hits in the lessons that are kept whole
 MAX_KEYS = 80  # weights that are fitted at one time, beside the prior's
@@ -34,8 +35,8 @@ class _Fit:
 class Taste:
     """The weights are the most probable ones given the prior and the latest lessons.
 
-    Lessons are kept whole, so one can be taken back. Those that make room for new ones leave
-    their effect in `memory`, which shifts the prior's mean and fades.
+    Lessons that make room for new ones leave their effect
+    in `memory`, which shifts the prior's mean and fades.
     """
 
     def __init__(self, state: Mapping[str, Any] | None = None, prior: Prior | None = None) -> None:
@@ -62,18 +63,6 @@ class Taste:
             self._make_room(sum(lesson.size for lesson in new))
             self.lessons += new
             self._changed()
-
-    def unlearn(self, hits: Sequence[Features], removed: Collection[int]) -> None:
-        """Undoes the removal of these hits. One too old to be among the lessons is left to fade."""
-        undone = [kept_of(hits[index]) for index in removed]
-        for at, lesson in reversed(list(enumerate(self.lessons))):
-            if lesson.reaction == "remove" and any(hit in undone for hit in lesson.marked):
-                marked = [hit for hit in lesson.marked if hit not in undone]
-                back = [hit for hit in lesson.marked if hit in undone]
-                undone = [hit for hit in undone if hit not in back]
-                rest = [Lesson("remove", marked, lesson.rivals + back)] if marked else []
-                self.lessons[at : at + 1] = rest
-        self._changed()
 
     def adjust(self, feature: str, value: str | None = None, by: float = NUDGE) -> None:
         """More of a value, or of a number if there is none; less if `by` is negative.
@@ -103,18 +92,9 @@ class Taste:
         strongest = _largest(self.learned(), most).items()
         return [leaning(key, weight) for key, weight in strongest if abs(weight) > _NOTICEABLE]
 
-    def explain(self, hits: Sequence[Features], index: int) -> list[Reason]:
-        """Strongest first. The effects add up to the hit's score less the list's average."""
-        whole = self._scorer.shares(hits)
-        reasons = []
-        likeness = 0.0
-        for name, share in Scorer(self._weights, self._fit.spreads).shares(hits).items():
-            effect = float(share[index] - share.mean())
-            likeness += float(whole[name][index] - whole[name].mean()) - effect
-            reasons.append(reason(name, effect, hits, index, self._weights))
-        text = f"{'more' if likeness > 0 else 'less'} like what you chose lately"
-        reasons.append(Reason(LIKENESS, likeness, text))
-        return sorted((r for r in reasons if abs(r.effect) > 1e-9), key=lambda r: -abs(r.effect))
+    def basis(self) -> dict[str, Any]:
+        """JSON from which a `Scorer` explains today's scores, whatever is learned later."""
+        return self._scorer.state()
 
     def _changed(self) -> None:
         for derived in ("_fit", "_weights", "_scorer"):

@@ -87,7 +87,9 @@ def cells_of(hit: Features) -> Iterator[tuple[Key, float]]:
 
 def lessons_from(hits: Sequence[Features], reactions: Mapping[int, Reaction]) -> list[Lesson]:
     """The rivals are the hits that the shopper saw: the top of the list, and all passed over."""
-    seen = range(min(len(hits), max(RIVALS, max(reactions, default=0) + 1)))
+    # Who removes a whole page would rather have what follows it.
+    top = RIVALS + sum(reaction == "remove" for reaction in reactions.values())
+    seen = range(min(len(hits), max(top, max(reactions, default=0) + 1)))
     lessons = []
     taken: set[int] = set()
     for reaction in STRENGTH:

@@ -11,6 +11,8 @@ import numpy as np
 from agents.learning.learner import Features
 from agents.learning.taste.beliefs import BEND, SCALED, SLOPE, YES, Array, Key, belief
 from agents.learning.taste.design import bend, unit
+from agents.learning.taste.explaining import ground
+from ontology.taste import Ground
 
 
 class Scorer:
@@ -21,6 +23,21 @@ class Scorer:
         for (name, part), weight in weights.items():
             if part[0] == "=":
                 self._values[name][part[1:]] = weight
+
+    def state(self) -> dict[str, Any]:
+        weights = [[*key, weight] for key, weight in self._weights.items()]
+        return {"weights": weights, "spreads": dict(self._spreads)}
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, Any]) -> "Scorer":
+        return cls({(name, part): w for name, part, w in state["weights"]}, state["spreads"])
+
+    def explain(self, hits: Sequence[Features], index: int) -> list[Ground]:
+        """The effects add up to the hit's score less the list's average."""
+        return [
+            ground(name, float(share[index] - share.mean()), hits, index, self._weights)
+            for name, share in self.shares(hits).items()
+        ]
 
     def shares(self, hits: Sequence[Features]) -> dict[str, Array]:
         """What each feature adds to the score of each hit."""

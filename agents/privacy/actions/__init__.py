@@ -9,6 +9,7 @@ from agents.privacy.actions import (
     searching,
     shop_admin,
     shops,
+    taste,
     watches,
 )
 from agents.privacy.actions.declaration import Action
@@ -16,6 +17,7 @@ from agents.privacy.actions.declaration import Action
 # By topic, in the order in which `help` lists them.
 TOPICS: dict[str, tuple[Action[Any], ...]] = {
     "shopping": (*searching.ACTIONS, *feedback.ACTIONS, *comparing.ACTIONS),
+    "taste": taste.ACTIONS,
     "watching": watches.ACTIONS,
     "notifications": channels.ACTIONS,
     "shops": (*shops.ACTIONS, *shop_admin.ACTIONS),

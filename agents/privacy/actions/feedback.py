@@ -1,7 +1,8 @@
 """Opening, buying and removing hits, from which the persona's taste is learned."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import groupby
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
@@ -14,6 +15,7 @@ from behaviours.request import request
 from ontology.content import Text
 from ontology.roles import Role
 from ontology.shopping import Feedback, Noted, Verdict
+from ontology.taste import Restore, Restored
 
 MAX_AT_ONCE = 1000
 HitNumbers = Annotated[
@@ -27,6 +29,14 @@ class FeedbackArguments(Arguments):
     search: Text | None = Field(None, description="The search's id; by default, the latest.")
     hit: HitNumbers
     action: Verdict
+    folded_to: int | None = Field(
+        None, description="If each product was shown once, the id of the last that was shown."
+    )
+
+
+class UndoArguments(Arguments):
+    search: Text | None = Field(None, description="The search's id; by default, the latest.")
+    hit: HitNumbers | None = Field(None, description="By default, those of the latest removal.")
 
 
 def read_numbers(words: str) -> list[int]:
@@ -56,11 +66,11 @@ def _saying(verdict: Verdict) -> Callable[[str], dict[str, Any]]:
 )
 async def feedback(caller: Caller, arguments: FeedbackArguments) -> Result:
     """Teaches the persona's taste. Shopfolk never places an order itself."""
-    search, folded_to = arguments.search, None
+    search, folded_to = arguments.search, arguments.folded_to
     if not search:
         place = await latest(caller)
         # The API answers with every hit; the other doors show each product once, by pages.
-        search, folded_to = place.search, None if caller.door == "api" else place.last_shown
+        search, folded_to = place.search, folded_to if caller.door == "api" else place.last_shown
     said = Feedback(
         persona=caller.persona,
         search=search,
@@ -71,9 +81,10 @@ async def feedback(caller: Caller, arguments: FeedbackArguments) -> Result:
     noted = await request(caller.board, Role.LEARNING, said, Noted)
     data = {"hits": [hit_data(hit) for hit in noted.hits]}
     if arguments.action == "remove":
-        numbers = ", ".join(str(hit.id) for hit in noted.hits)
+        numbers = _runs(hit.id for hit in noted.hits)
         taught = not all(hit.separate for hit in noted.hits)
-        return Result([f"Removed {numbers}." + taught * " Hits like that will rank lower."], data)
+        lower = taught * " Hits like that will rank lower."
+        return Result([f'Removed {numbers}.{lower} "undo" takes it back.'], data)
     now = caller.agent.clock.now()
     blocks: list[Block] = []
     for hit in noted.hits:
@@ -83,4 +94,29 @@ async def feedback(caller: Caller, arguments: FeedbackArguments) -> Result:
     return Result(blocks, data)
 
 
-ACTIONS = (feedback,)
+@action(
+    "POST /api/feedback/undo",
+    Command(
+        "undo [N]",
+        "Take back the latest removal, or that of some hits",
+        lambda words: {"hit": read_numbers(words)} if words.strip(".") else {},
+        aliases=("restore", "undo remove"),
+    ),
+)
+async def undo(caller: Caller, arguments: UndoArguments) -> Result:
+    """Brings removed hits back, and takes back what their removal taught."""
+    search = arguments.search or (arguments.hit and (await latest(caller)).search)
+    asked = Restore(persona=caller.persona, search=search or None, hits=arguments.hit or ())
+    restored = await request(caller.board, Role.LEARNING, asked, Restored)
+    lesson = "as if never removed" if restored.unlearned else "too late to unlearn the removal"
+    return Result([f"Restored {_runs(restored.hits)}, {lesson}."], restored.model_dump(mode="json"))
+
+
+def _runs(numbers: Iterable[int]) -> str:
+    """As they are typed: 2, 5-7."""
+    steps = groupby(enumerate(sorted(numbers)), lambda item: item[1] - item[0])
+    runs = ([number for _, number in run] for _, run in steps)
+    return ", ".join(f"{r[0]}-{r[-1]}" if len(r) > 2 else ", ".join(map(str, r)) for r in runs)
+
+
+ACTIONS = (feedback, undo)
