@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from datetime import datetime, timedelta
 
+from behaviours.clock import Cancel
 from behaviours.errors import Setback
 from behaviours.supervised import Supervised
 
@@ -24,10 +25,13 @@ class Periodic(Supervised):
         self._tick = tick
         self._due: datetime | None = None
         self._alarm = asyncio.Event()
+        self._sooner: tuple[datetime, Cancel] | None = None
 
     @property
     def busy(self) -> bool:
-        return self._alarm.is_set() or self._due is None or self._due <= self.board.clock.now()
+        if self._alarm.is_set() or self._due is None:
+            return True
+        return min(self._due, self._sooner[0] if self._sooner else self._due) <= self.board.clock.now()
 
     def describe(self) -> str:
         return f"every {self.period.total_seconds():g} s"
@@ -35,6 +39,18 @@ class Periodic(Supervised):
     def wake(self) -> None:
         """Brings the next tick forward to now."""
         self._alarm.set()
+
+    def wake_by(self, when: datetime) -> None:
+        """Has a tick come at that time, unless an earlier call asked for a sooner one."""
+        if self._sooner:
+            if self._sooner[0] <= when:
+                return
+            self._sooner[1]()
+        self._sooner = when, self.board.clock.call_at(when, self._woken)
+
+    def _woken(self) -> None:
+        self._sooner = None
+        self.wake()
 
     async def run(self) -> None:
         clock = self.board.clock

@@ -2,16 +2,18 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from behaviours.awarding import left_out, loosened, rejections
 from behaviours.contract_net import Tendering
+from behaviours.errors import Failed
 from behaviours.registration import providers
 from behaviours.switchboard import Switchboard
 from ontology.content import Reason
 from ontology.management import Service
 from ontology.offers import Offer
+from ontology.product_pages import PageBid, PageCall, PageReading, PageReadings
 from ontology.roles import name_of
 from ontology.sourcing import SHOP_SERVICE, Bid, Call, Findings, ShopReport, Wish
 
@@ -31,8 +33,15 @@ async def source(board: Switchboard, call: Call) -> list[Delivery]:
     vendors = {
         address: name
         for address, name in shop_names(services).items()
-        if _may_serve(services[address], call.wish)
+        if may_serve(services[address], call.wish)
     }
+    return await source_from(board, vendors, call, call.wish)
+
+
+async def source_from(
+    board: Switchboard, vendors: Mapping[str, str], call: Call, keep: Wish
+) -> list[Delivery]:
+    """From these vendors, given with their shops' names, the offers that `keep` admits."""
     with Tendering(board, vendors, Bid, Findings) as tendering:
         bids = await tendering.call(call)
         if again := left_out(bids, call):
@@ -44,7 +53,7 @@ async def source(board: Switchboard, call: Call) -> list[Delivery]:
             del bids[bidder]
         results = await asyncio.gather(*(tendering.award(bidder, call.deadline) for bidder in bids))
     deliveries = [
-        _delivered(vendors[bidder], findings, call.wish)
+        _delivered(vendors[bidder], findings, keep)
         for bidder, findings in zip(bids, results, strict=True)
         if findings is not None
     ] + [
@@ -53,6 +62,20 @@ async def source(board: Switchboard, call: Call) -> list[Delivery]:
         if setback.reason.code not in _UNREPORTED
     ]
     return sorted(deliveries, key=lambda delivery: delivery.report.name)
+
+
+async def source_pages(
+    board: Switchboard, readers: Collection[str], call: PageCall
+) -> tuple[PageReading, ...]:
+    """As many of the first pages as the best bidder has room for. Raises a `Setback` if none."""
+    with Tendering(board, readers, PageBid, PageReadings) as tendering:
+        if bids := await tendering.call(call):
+            winner = min(bids, key=lambda bidder: (-bids[bidder].pages, bids[bidder].ready_by))
+            if result := await tendering.award(winner, call.deadline):
+                return result.readings
+            raise tendering.setbacks[winner]
+    nobody = Failed("unreachable", "the vendor agent is not running")
+    raise next(iter(tendering.setbacks.values()), nobody)
 
 
 def shop_names(services: Mapping[str, Service]) -> dict[str, str]:
@@ -64,7 +87,7 @@ def shop_names(services: Mapping[str, Service]) -> dict[str, str]:
     }
 
 
-def _may_serve(service: Service, wish: Wish) -> bool:
+def may_serve(service: Service, wish: Wish) -> bool:
     """Spares the call, and so the query, to vendors that are sure to refuse it."""
     kind = service.properties.get("kind")
     return wish.kind is None or kind in (None, "both", wish.kind)

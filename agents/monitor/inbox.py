@@ -1,0 +1,79 @@
+"""Alerts: filed in the transaction that found them, listed, and handed to the courier."""
+
+from collections import defaultdict
+from datetime import datetime, timedelta
+
+import sqlalchemy as sa
+
+from agents.monitor.store import alerts
+from ontology.alerts import Alert, Alerts, Announce, FetchAlerts
+from ontology.watching import MAX_AT_ONCE, Inbox, ListAlerts
+
+KEPT = timedelta(days=365)
+_ALERTS = sa.select(*(alerts.c[name] for name in Alert.model_fields))
+
+
+def file(db: sa.Connection, persona: str, alert: Alert, *, push: bool = True) -> None:
+    row = alert.model_dump(mode="json", exclude={"id"}) | {"at": alert.at}
+    db.execute(alerts.insert(), row | {"persona": persona, "announced": not push})
+
+
+def file_once(db: sa.Connection, persona: str, alert: Alert, last_look: datetime) -> None:
+    """Another watch may have reported the same change since this one last looked."""
+    others = _ALERTS.filter_by(url=alert.url, persona=persona).where(
+        alerts.c.watch != alert.watch, alerts.c.kind != "problem"
+    )
+    if alert.kind not in ("new", "ending"):
+        others = others.where(alerts.c.at > last_look)
+    told = {
+        other.kind
+        for other in _alerts(db, others)
+        if other.kind == alert.kind in ("new", "ending")
+        or (other.price == alert.price and other.at > last_look)
+    }
+    if alert.kind not in told:
+        file(db, persona, alert, push=not told or alert.kind == "ending")
+
+
+def listed(db: sa.Connection, asked: ListAlerts) -> Inbox:
+    own = _ALERTS.filter_by(persona=asked.persona).limit(asked.limit + 1)
+    if asked.after is None:
+        found = _alerts(db, own.order_by(alerts.c.id.desc()))
+    else:
+        found = _alerts(db, own.where(alerts.c.id > asked.after).order_by(alerts.c.id))
+    page = sorted(found[: asked.limit], key=lambda alert: alert.id)
+    return Inbox(alerts=tuple(page), more=len(found) > asked.limit)
+
+
+def fetched(db: sa.Connection, asked: FetchAlerts) -> Alerts:
+    own = _ALERTS.filter_by(persona=asked.persona).where(alerts.c.id.in_(asked.ids))
+    return Alerts(alerts=_alerts(db, own.order_by(alerts.c.id)))
+
+
+def latest(db: sa.Connection) -> int:
+    return db.scalar(sa.select(sa.func.max(alerts.c.id))) or 0
+
+
+def count_after(db: sa.Connection, persona: str, after: int) -> int:
+    mine = sa.select(sa.func.count()).where(alerts.c.persona == persona, alerts.c.id > after)
+    return db.scalar(mine) or 0
+
+
+def unannounced(db: sa.Connection) -> list[Announce]:
+    ids: dict[str, list[int]] = defaultdict(list)
+    waiting = sa.select(alerts.c.persona, alerts.c.id).filter_by(announced=False)
+    for persona, id_ in db.execute(waiting.order_by(alerts.c.id)):
+        ids[persona].append(id_)
+    return [Announce(persona=persona, ids=tuple(ids[persona][:MAX_AT_ONCE])) for persona in ids]
+
+
+def mark_announced(db: sa.Connection, announce: Announce) -> None:
+    db.execute(alerts.update().where(alerts.c.id.in_(announce.ids)).values(announced=True))
+
+
+def forget_old(db: sa.Connection, now: datetime) -> None:
+    db.execute(alerts.delete().where(alerts.c.announced, alerts.c.at < now - KEPT))
+
+
+def _alerts(db: sa.Connection, select: sa.Executable) -> tuple[Alert, ...]:
+    return tuple(Alert(**row) for row in db.execute(select).mappings())

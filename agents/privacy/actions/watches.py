@@ -1,5 +1,0 @@
-from typing import Any
-
-from agents.privacy.actions.declaration import Action
-
-ACTIONS: tuple[Action[Any], ...] = ()
