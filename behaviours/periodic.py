@@ -31,7 +31,9 @@ class Periodic(Supervised):
     def busy(self) -> bool:
         if self._alarm.is_set() or self._due is None:
             return True
-        return min(self._due, self._sooner[0] if self._sooner else self._due) <= self.board.clock.now()
+        return (
+            min(self._due, self._sooner[0] if self._sooner else self._due) <= self.board.clock.now()
+        )
 
     def describe(self) -> str:
         return f"every {self.period.total_seconds():g} s"

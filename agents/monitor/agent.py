@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable
 from datetime import datetime, timedelta
-from functools import partial
 from typing import TypeVar
 
 import sqlalchemy as sa
@@ -18,7 +17,7 @@ from behaviours.outbox import Outbox
 from behaviours.periodic import Periodic
 from behaviours.request import request
 from ontology import watching
-from ontology.alerts import FetchAlerts
+from ontology.alerts import Announce, FetchAlerts
 from ontology.content import Content, Done
 from ontology.protocols import QUERY
 from ontology.roles import Role
@@ -36,9 +35,13 @@ class MonitorAgent(SocietyAgent):
     def __init__(self, context: Context, settings: MonitorSettings) -> None:
         super().__init__(context)
         self._every = timedelta(minutes=settings.every_minutes)
-        pending = partial(self.database.run, inbox.unannounced)
-        acknowledged = partial(self.database.run, inbox.mark_announced)
-        self._courier = self.add(Outbox("courier", Role.PRIVACY, pending, acknowledged))
+        self._courier: Outbox[Announce] = Outbox(
+            "courier",
+            Role.PRIVACY,
+            pending=lambda: self.database.run(inbox.unannounced),
+            acknowledged=lambda sent: self.database.run(inbox.mark_announced, sent),
+        )
+        self.add(self._courier)
         self._rounds = self.add(Rounds(self.database, self._courier.wake))
         self.add(Periodic("tidying", timedelta(days=1), lambda: self._now(_tidy)))
 
@@ -51,8 +54,8 @@ class MonitorAgent(SocietyAgent):
         self.serve(watching.TakeNewHits, self._new_hits, DOORS)
         self._answer(watching.ListWatches, lambda asked: self._now(views.listed, asked))
         self._answer(watching.ListHistories, lambda asked: self._now(views.histories, asked))
-        self._answer(watching.ListAlerts, partial(self.database.run, inbox.listed))
-        self._answer(FetchAlerts, partial(self.database.run, inbox.fetched))
+        self._answer(watching.ListAlerts, lambda asked: self.database.run(inbox.listed, asked))
+        self._answer(FetchAlerts, lambda asked: self.database.run(inbox.fetched, asked))
 
     def on_redial(self) -> None:
         self._courier.wake()

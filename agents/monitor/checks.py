@@ -50,7 +50,9 @@ def due(db: sa.Connection, now: datetime) -> tuple[list[Due], datetime | None]:
 
 
 def next_due(db: sa.Connection, after: datetime) -> datetime | None:
-    return db.scalar(sa.select(sa.func.min(sources.c.due_at)).where(sources.c.due_at > after))
+    later = sa.select(sa.func.min(sources.c.due_at)).where(sources.c.due_at > after)
+    soonest: datetime | None = db.scalar(later)
+    return soonest
 
 
 def all_of(db: sa.Connection, persona: str, watch: int | None, now: datetime) -> list[Due]:

@@ -83,7 +83,7 @@ class Rounds(Periodic):
         try:
             while queue:
                 async with self._slots:
-                    size = await self._step(lane, queue, size)
+                    size = await self._tender(lane, queue, size)
         except Exception as error:  # noqa: BLE001 - what was due stays due, for the next look
             self.crashed(error)
             queue.put_back()
@@ -91,7 +91,7 @@ class Rounds(Periodic):
         finally:
             del self._queues[lane]
 
-    async def _step(self, lane: Lane, queue: Queue, size: int) -> int:
+    async def _tender(self, lane: Lane, queue: Queue, size: int) -> int:
         """One call for proposals. Returns how many pages the next should offer."""
         began = self.board.clock.now()
         try:

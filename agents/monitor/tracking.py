@@ -45,7 +45,7 @@ def begin(
     db: sa.Connection, watch: int, shop: str, offer: Offer, standing: Standing, now: datetime
 ) -> int:
     row = {"watch": watch, "url": offer.url, "shop": shop, **_state(offer, standing, now)}
-    return db.execute(tracks.insert().returning(tracks.c.id), row).scalar_one()
+    return int(db.execute(tracks.insert().returning(tracks.c.id), row).scalar_one())
 
 
 def first_sighting(

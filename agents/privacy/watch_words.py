@@ -38,7 +38,9 @@ def read_terms(line: str) -> tuple[str, dict[str, Any]]:
                     tokens.pop()
                 break
         else:  # a search's own filters may stand between the terms
-            if not (own := re.search(r"(^| )(-[^\W\d]\S*|in (stores|auctions))$", " ".join(tokens))):
+            if not (
+                own := re.search(r"(^| )(-[^\W\d]\S*|in (stores|auctions))$", " ".join(tokens))
+            ):
                 break
             passed.insert(0, own[2])
             del tokens[-len(own[2].split()) :]

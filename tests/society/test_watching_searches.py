@@ -1,0 +1,62 @@
+"""Watches on searches, through the whole society."""
+
+from datetime import timedelta
+
+import pytest
+from aiohttp import web
+
+from tests.society.support import get, hits_page, post, shop
+from tests.society.test_watching import alerts, check, kinds, wait
+
+pytestmark = pytest.mark.embedded
+
+
+async def test_only_an_arrival_is_news_and_only_once(society, api, owner):
+    titles = ["a", "b", "c"]
+    async with shop(society, lambda request: hits_page(*titles)):
+        await post(api, "/api/watches", query="tea")
+        await post(api, "/api/watches", query="green tea")
+        for titles[:] in ("abc", "cba", "ab", "abc"):
+            assert await check(api) == []
+        titles[:] = "dabce"
+        assert [(a["kind"], a["title"]) for a in await check(api)] == [("new", "d"), ("new", "e")]
+    assert "2 new hits" in await owner.ask("watches")
+    assert "2 hits" in await owner.ask("new hits")
+    assert "/p/" in await owner.ask("buy 1")
+    assert "No new hits" in await owner.ask("new hits")
+
+
+async def test_a_failed_or_partial_first_check_is_no_baseline(society, api):
+    working = set()
+
+    def answer(request):
+        page = request.query.get("page", "1")
+        if page not in working:
+            return web.Response(status=500)
+        return hits_page(f"item{page}", after='<a class="next" href="/search?page=2">next</a>')
+
+    extra = '<paging pages="2" css="a.next" attribute="href"/>'
+    async with shop(society, answer, extra=extra):
+        await post(api, "/api/watches", query="tea")
+        for pages in ("", "1", "12", "1", "12"):
+            working = set(pages)
+            assert await check(api) == []
+    assert len((await get(api, "/api/history"))["items"]) == 2
+
+
+async def test_a_shop_added_later_brings_no_flood(society, api):
+    await post(api, "/api/watches", query="tea")
+    await check(api)
+    async with shop(society, lambda request: hits_page("a", "b")):
+        assert await check(api) == []
+    assert len((await get(api, "/api/history"))["items"]) == 2
+
+
+async def test_an_auction_is_looked_at_before_it_ends(demo, api, clock):
+    hits = (await post(api, "/api/searches", query="backpack in auctions"))["hits"]
+    hit = max((hit for hit in hits if hit["shop"] == "Gavel Garden"), key=lambda h: h["ends_at"])
+    await post(api, "/api/watches", hit=hit["id"], every="1 year")
+    await check(api)
+    for _ in range(6 * 48):
+        await wait(demo, clock, timedelta(minutes=30))
+    assert kinds(await alerts(api)) == ["ending"]
