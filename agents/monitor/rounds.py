@@ -35,7 +35,9 @@ class Rounds(Periodic):
         self._queues: dict[Lane, Queue] = {}
         self._slots = asyncio.Semaphore(SHOPS_AT_ONCE)
         self._readers: list[str] = []
+        # Kept after they leave the directory: when a machine wakes, every lease has lapsed.
         self._vendors: dict[str, str] = {}
+        self._listed: set[str] = set()
 
     @property
     def busy(self) -> bool:
@@ -49,7 +51,7 @@ class Rounds(Periodic):
         """Fetches afresh, and waits for that until the given time at most."""
         clock, tally = self.board.clock, Tally()
         await self._find_shops()
-        self._readers = list(await providers(self.board, PAGE_SERVICE))
+        self._readers = list(await providers(self.board, PAGE_SERVICE)) or self._readers
         self._enqueue(await self._database.run(checks.all_of, persona, watch, clock.now()), tally)
         if tally.pending:
             with suppress(TimeoutError):
@@ -67,8 +69,10 @@ class Rounds(Periodic):
     async def _find_shops(self) -> None:
         if await self._database.run(watches.any_search):
             services = await providers(self.board, SHOP_SERVICE)
-            self._vendors = {name: address for address, name in shop_names(services).items()}
-            shops = {name: services[address] for name, address in self._vendors.items()}
+            names = shop_names(services)
+            self._vendors |= {name: address for address, name in names.items()}
+            shops = {name: services[address] for address, name in names.items()}
+            self._listed = set(shops)
             await self._database.run(watches.cover_shops, shops, self.board.clock.now())
 
     def _enqueue(self, dues: Iterable[Due], tally: Tally | None) -> None:
@@ -101,7 +105,7 @@ class Rounds(Periodic):
                 size = min(2 * await self._read(lane, queue, size) + 8, MAX_PAGES)
             fault = queue.silence
         except Setback as setback:
-            fault, self._readers = setback.reason, []
+            fault = setback.reason
         queue.put_back()
         if fault and not queue.probe:
             now = self.board.clock.now()
@@ -110,7 +114,7 @@ class Rounds(Periodic):
             queue.done(errands, fault)
         self._recorded()
         if later := await self._database.run(checks.next_due, began):
-            self.wake_by(max(later, self.board.clock.now() + BETWEEN_LOOKS))
+            self.wake_by(max(later, began + BETWEEN_LOOKS))
         return size
 
     async def _read(self, lane: Lane, queue: Queue, size: int) -> int:
@@ -151,7 +155,10 @@ class Rounds(Periodic):
         # Hits above the limit are followed too, so that one that falls under it has a past.
         unlimited = wish.model_copy(update={"below": None})
         fault = None
-        if deliveries := await source_from(self.board, vendor, call, unlimited):
+        deliveries = await source_from(self.board, vendor, call, unlimited)
+        if deliveries and (
+            lane.shop in self._listed or deliveries[0].report.status != "unreachable"
+        ):
             await self._database.run(checks.record_search, lane, errand, deliveries[0], clock.now())
             if (report := deliveries[0].report).status not in ("ok", "no-hits", "partial"):
                 fault = Reason(code=report.status, text=report.detail or "")

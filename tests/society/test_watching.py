@@ -22,8 +22,10 @@ from tests.society.support import get, post, until
 pytestmark = pytest.mark.embedded
 STORIES = json.loads(Path(__file__).with_name("stories.json").read_text())
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
-UNCLEAR = """<title>Kettle</title><h1>Kettle</h1><div><p class="one">$%s</p>
-<p class="two">$%s</p></div><button>Add to cart</button>"""
+UNCLEAR = """<title>Atlas</title><script type="application/ld+json">{"@type": "Product",
+"name": "Atlas", "offers": {"price": 37, "priceCurrency": "USD"}}</script><h1>Atlas</h1>
+<div class=hard><i>Hardback</i><b class=big>$%s</b></div>
+<div class=soft><i>Paperback</i><b class=big>$%s</b></div><button>Add to cart</button>"""
 
 
 @asynccontextmanager
@@ -185,12 +187,12 @@ async def test_an_unchanged_page_is_not_sent_again(society, api):
 
 
 async def test_an_unclear_price_is_asked_once_for_the_shop(society, api, owner, shelf):
-    answer = await owner.ask(f"watch {shelf.stock('a', UNCLEAR % ('40.00', '55.00'))}")
+    answer = await owner.ask(f"watch {shelf.stock('a', UNCLEAR % ('30.00', '12.00'))}")
     assert "Which is the price?" in answer
     [question] = await check(api)
     assert "pick 1" in question["why"]
     amounts = [one["amount"] for one in (await get(api, "/api/watches/1"))["candidates"]]
-    assert "55.00" in await owner.ask(f"pick 1 {amounts.index('55.00') + 1}")
+    assert "12.00" in await owner.ask(f"pick 1 {amounts.index('12.00') + 1}")
     assert "21.00" in await owner.ask(f"watch {shelf.stock('b', UNCLEAR % ('30.00', '21.00'))}")
     assert await check(api) == [question]
 

@@ -1,12 +1,12 @@
 """Watches on searches, through the whole society."""
 
-from datetime import timedelta
+from datetime import datetime
 
 import pytest
 from aiohttp import web
 
 from tests.society.support import get, hits_page, post, shop
-from tests.society.test_watching import alerts, check, kinds, wait
+from tests.society.test_watching import HOUR, alerts, check, kinds, wait
 
 pytestmark = pytest.mark.embedded
 
@@ -54,9 +54,8 @@ async def test_a_shop_added_later_brings_no_flood(society, api):
 
 async def test_an_auction_is_looked_at_before_it_ends(demo, api, clock):
     hits = (await post(api, "/api/searches", query="backpack in auctions"))["hits"]
-    hit = max((hit for hit in hits if hit["shop"] == "Gavel Garden"), key=lambda h: h["ends_at"])
-    await post(api, "/api/watches", hit=hit["id"], every="1 year")
+    hit = min((hit for hit in hits if hit["shop"] == "Gavel Garden"), key=lambda h: h["ends_at"])
+    await post(api, "/api/watches", query=f"{hit['title']} in auctions", below=999, every="1 year")
     await check(api)
-    for _ in range(6 * 48):
-        await wait(demo, clock, timedelta(minutes=30))
-    assert kinds(await alerts(api)) == ["ending"]
+    await wait(demo, clock, datetime.fromisoformat(hit["ends_at"]) - clock.now() - HOUR / 2)
+    assert kinds(alert for alert in await alerts(api) if alert["url"] == hit["url"]) == ["ending"]

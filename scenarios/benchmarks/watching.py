@@ -1,0 +1,88 @@
+"""What watching costs the whole society. The shop runs in another process. Linux only."""
+
+import asyncio
+import os
+import re
+import sys
+import tempfile
+import time
+from contextlib import AsyncExitStack
+from pathlib import Path
+
+import aiohttp
+
+from scenarios.person import Person
+from scenarios.process import access, api_session, started, write_settings
+
+IDLE_SECONDS = 10
+Rows = list[tuple[str, str]]
+
+
+def run(data: Path) -> Rows:
+    return asyncio.run(measure(1000, rounds=3)) + asyncio.run(measure(10_000, rounds=10))
+
+
+def cpu_seconds(pid: int) -> float:
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def megabytes(pid: int) -> float:
+    return int(re.findall(r"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) / 1024
+
+
+async def measure(count: int, rounds: int) -> Rows:
+    async with AsyncExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        write_settings(folder)
+        shop = await _open_shop(stack)
+        pid = (await stack.enter_async_context(started(folder))).pid
+        api = await stack.enter_async_context(api_session(access(folder)))
+        owner = await stack.enter_async_context(Person(access(folder)["xmpp"]))
+        for number in range(count):
+            await _post(api, "/api/watches", url=f"{shop}/p/{number}")
+        await _post(api, "/api/checks")
+        memory, before = megabytes(pid), cpu_seconds(pid)
+        for _ in range(rounds):
+            assert (await _post(api, "/api/checks"))["checked"] == count
+        per_check = (cpu_seconds(pid) - before) / rounds / count
+        grown = f"{memory:.0f} MB, then {megabytes(pid):.0f} MB"
+        waits = await _chat_during_check(api, owner)
+        before = cpu_seconds(pid)
+        await asyncio.sleep(IDLE_SECONDS)
+        rows = [
+            ("CPU per check of a changed 144 KB page", f"{per_check * 1000:.2f} ms"),
+            (f"memory, before and after {rounds * count:,} checks", grown),
+            ("chat during a check, median", f"{waits[len(waits) // 2] * 1000:.0f} ms"),
+            ("chat during a check, slowest", f"{waits[-1] * 1000:.0f} ms"),
+            ("CPU while idle", f"{(cpu_seconds(pid) - before) / IDLE_SECONDS:.1%}"),
+        ]
+    return [(f"{count:,} watches: {name}", figure) for name, figure in rows]
+
+
+async def _open_shop(stack: AsyncExitStack) -> str:
+    process = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-m", "scenarios.benchmarks._shelves"),
+        stdout=asyncio.subprocess.PIPE,
+        cwd=Path(__file__).parents[2],
+    )
+    stack.push_async_callback(process.wait)
+    stack.callback(process.terminate)
+    assert process.stdout
+    return (await process.stdout.readline()).decode().strip()
+
+
+async def _post(api: aiohttp.ClientSession, path: str, **body: str) -> dict[str, object]:
+    async with api.post(path, json=body, raise_for_status=True) as response:
+        return dict(await response.json())
+
+
+async def _chat_during_check(api: aiohttp.ClientSession, owner: Person) -> list[float]:
+    checking, waits = asyncio.create_task(_post(api, "/api/checks")), []
+    while not checking.done():
+        began = time.perf_counter()
+        await owner.ask("watches")
+        waits.append(time.perf_counter() - began)
+        await asyncio.sleep(0.1)
+    await checking
+    return sorted(waits)
