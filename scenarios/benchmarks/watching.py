@@ -7,10 +7,17 @@ import sys
 import tempfile
 import time
 from contextlib import AsyncExitStack
+from datetime import timedelta
 from pathlib import Path
 
 import aiohttp
 
+from agents.monitor import watches
+from agents.privacy.store import all_users
+from agents.runtime.database import Database
+from agents.society.folder import DataFolder
+from behaviours.clock import Clock
+from ontology.watching import MAX_AT_ONCE, AddWatches, WatchPlan
 from scenarios.person import Person
 from scenarios.process import access, api_session, started, write_settings
 
@@ -39,8 +46,7 @@ async def measure(count: int, rounds: int) -> Rows:
         pid = (await stack.enter_async_context(started(folder))).pid
         api = await stack.enter_async_context(api_session(access(folder)))
         owner = await stack.enter_async_context(Person(access(folder)["xmpp"]))
-        for number in range(count):
-            await _post(api, "/api/watches", url=f"{shop}/p/{number}")
+        await _stock(DataFolder(folder), [f"{shop}/p/{number}" for number in range(count)])
         await _post(api, "/api/checks")
         memory, before = megabytes(pid), cpu_seconds(pid)
         for _ in range(rounds):
@@ -60,6 +66,17 @@ async def measure(count: int, rounds: int) -> Rows:
     return [(f"{count:,} watches: {name}", figure) for name, figure in rows]
 
 
+async def _stock(folder: DataFolder, urls: list[str]) -> None:
+    """Straight into the monitor's database, since adding is not what is measured."""
+    privacy, monitor = (Database(folder.database_url(role)) for role in ("privacy", "monitor"))
+    [owner] = await privacy.run(all_users)
+    for start in range(0, len(urls), MAX_AT_ONCE):
+        plans = tuple(WatchPlan(urls=(url,)) for url in urls[start : start + MAX_AT_ONCE])
+        asked = AddWatches(persona=owner.persona, plans=plans)
+        await monitor.run(watches.add, asked, timedelta(hours=3), Clock().now())
+    await asyncio.gather(privacy.close(), monitor.close())
+
+
 async def _open_shop(stack: AsyncExitStack) -> str:
     process = await asyncio.create_subprocess_exec(
         *(sys.executable, "-m", "scenarios.benchmarks._shelves"),
@@ -72,8 +89,8 @@ async def _open_shop(stack: AsyncExitStack) -> str:
     return (await process.stdout.readline()).decode().strip()
 
 
-async def _post(api: aiohttp.ClientSession, path: str, **body: str) -> dict[str, object]:
-    async with api.post(path, json=body, raise_for_status=True) as response:
+async def _post(api: aiohttp.ClientSession, path: str) -> dict[str, object]:
+    async with api.post(path, raise_for_status=True) as response:
         return dict(await response.json())
 
 

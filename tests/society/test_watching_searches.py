@@ -1,11 +1,12 @@
 """Watches on searches, through the whole society."""
 
+import asyncio
 from datetime import datetime
 
 import pytest
 from aiohttp import web
 
-from tests.society.support import get, hits_page, post, shop
+from tests.society.support import get, hits_page, post, shop, until
 from tests.society.test_watching import HOUR, alerts, check, kinds, wait
 
 pytestmark = pytest.mark.embedded
@@ -59,3 +60,16 @@ async def test_an_auction_is_looked_at_before_it_ends(demo, api, clock):
     await check(api)
     await wait(demo, clock, datetime.fromisoformat(hit["ends_at"]) - clock.now() - HOUR / 2)
     assert kinds(alert for alert in await alerts(api) if alert["url"] == hit["url"]) == ["ending"]
+
+
+async def test_a_search_goes_ahead_of_waiting_checks(society, api):
+    robots = "User-agent: *\nCrawl-delay: 0.4"
+    async with shop(society, lambda request: hits_page("a"), robots=robots) as requests:
+        [hit] = (await post(api, "/api/searches", query="tea"))["hits"]
+        await post(api, "/api/watches", urls=[f"{hit['url']}{number}" for number in range(6)])
+        checking = asyncio.create_task(check(api))
+        await until(lambda: len(requests) > 2)
+        await post(api, "/api/searches", query="coffee")
+        await checking
+    # Four connections were waiting for a turn. Had they booked ahead, the search would be sixth.
+    assert [request.path for request in requests[2:]].index("/search") <= 3
