@@ -7,7 +7,8 @@ from pydantic import Field
 
 from agents.privacy.actions.declaration import Arguments, Caller, Command, action
 from agents.privacy.actions.feedback import read_numbers
-from agents.privacy.actions.searching import by_total, hit_data, hit_item, latest, recalled
+from agents.privacy.actions.searching import hit_data, hit_item, latest, recalled
+from agents.privacy.narrowing import by_total
 from agents.privacy.results import Block, NumberedList, Result
 from agents.privacy.wording import conversion_notes, counted
 from agents.runtime.context import OWNER

@@ -1,7 +1,6 @@
 """Searching all shops, and paging through the hits."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from itertools import groupby
 from typing import Annotated, Any
@@ -10,6 +9,7 @@ from pydantic import Field
 
 from agents.privacy import store
 from agents.privacy.actions.declaration import Arguments, Caller, Command, action, validated
+from agents.privacy.narrowing import Narrowing, by_total
 from agents.privacy.results import Block, Item, NumberedList, Result
 from agents.privacy.wishes import read_wish
 from agents.privacy.wording import conversion_notes, counted, hit_details, total_text, wish_text
@@ -41,7 +41,7 @@ class SearchArguments(Arguments):
         return validated(Wish, read_wish(self.query) | filters)
 
 
-class RecallArguments(Arguments):
+class RecallArguments(Arguments, Narrowing):
     search: Text
 
 
@@ -63,8 +63,9 @@ async def search(caller: Caller, arguments: SearchArguments) -> Result:
 
 @action("GET /api/searches/{search}")
 async def recall(caller: Caller, arguments: RecallArguments) -> Result:
-    """An earlier search, without the hits that were removed."""
-    return await show(caller, await recalled(caller, arguments.search))
+    """An earlier search, without the hits that were removed, narrowed and ordered as asked."""
+    results = await recalled(caller, arguments.search)
+    return await show(caller, results.model_copy(update={"hits": arguments.apply(results.hits)}))
 
 
 @action("POST /api/searches/more", Command("more", "Show the next hits", aliases=("next",)))
@@ -105,17 +106,6 @@ def hit_data(hit: Hit) -> dict[str, Any]:
 
 def hit_item(hit: Hit, now: datetime, *remarks: str) -> Item:
     return Item(hit.id, hit.offer.title, [*hit_details(hit, now), *remarks])
-
-
-def by_total(hits: Iterable[Hit]) -> list[list[Hit]]:
-    """Cheapest first, in a run for each currency that cannot be compared with the others."""
-    runs: dict[str | None, list[Hit]] = defaultdict(list)
-    for hit in hits:
-        runs[None if hit.offer.price is None else (hit.converted or hit.offer).currency].append(hit)
-    return [
-        sorted(runs[code], key=lambda hit: (hit.converted or hit.offer).total or 0)
-        for code in sorted(runs, key=lambda code: code is None)
-    ]
 
 
 def _following(results: Results, after: int) -> list[Hit]:
@@ -175,6 +165,8 @@ def _excuses(shops: Sequence[ShopReport]) -> list[str]:
 def _data(results: Results) -> dict[str, Any]:
     return {
         "id": results.id,
+        "wish": results.wish.model_dump(mode="json"),
+        "searched_at": results.searched_at,
         "hits": [hit_data(hit) for hit in results.hits],
         "shops": [shop.model_dump(mode="json") for shop in results.shops],
         "conversion": results.conversion and results.conversion.model_dump(mode="json"),

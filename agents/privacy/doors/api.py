@@ -32,7 +32,7 @@ def application(agent: "PrivacyAgent") -> web.Application:
         method, path = action.route.split()
         app.router.add_route(method, path, _endpoint(agent, action.run, "api"))
     app.router.add_post("/api/commands", _endpoint(agent, _command, "command line"))
-    Site(agent).mount(app)
+    Site(agent, agent._network).mount(app)
     return app
 
 

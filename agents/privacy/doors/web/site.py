@@ -15,10 +15,12 @@ from agents.privacy.doors import http
 from agents.privacy.doors.web import guards, tickets
 from agents.privacy.doors.web.page import Page
 from agents.privacy.doors.web.pages import all_pages
+from agents.privacy.doors.web.pictures import Pictures
 from agents.privacy.doors.web.sessions import COOKIE, Sessions
 from agents.privacy.doors.web.templating import STATIC
 from agents.privacy.doors.web.visit import Notice, Visit
 from agents.runtime.chat import CRASHED
+from agents.runtime.settings import NetworkSettings
 from behaviours.errors import Refused, Setback
 
 if TYPE_CHECKING:
@@ -28,11 +30,14 @@ log = logging.getLogger("shopfolk.privacy")
 
 
 class Site:
-    def __init__(self, agent: "PrivacyAgent", urls: Sequence[URL] = ()) -> None:
+    def __init__(
+        self, agent: "PrivacyAgent", network: NetworkSettings, urls: Sequence[URL] = ()
+    ) -> None:
         self.agent = agent
         self.urls = urls
         self.pages = all_pages()
         self.sessions = Sessions(agent)
+        self.pictures = Pictures(network, agent.clock)
         self.attempts = guards.Attempts()
         # In memory only, since a notice may quote a query.
         self.notices: TTLCache[str, Notice] = TTLCache(1000, ttl=60)
@@ -40,6 +45,7 @@ class Site:
     def mount(self, app: web.Application) -> None:
         app.middlewares.append(self._screen)
         app.on_response_prepare.append(guards.add_headers)
+        app.cleanup_ctx.append(self.pictures.running)
         app.router.add_static("/static", STATIC)
         for page in self.pages:
             app.router.add_route(page.method, page.path, partial(self._serve, page))

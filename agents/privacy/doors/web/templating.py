@@ -8,6 +8,7 @@ import jinja2
 
 from agents.privacy import wording
 from agents.privacy.doors.chat import sentence
+from agents.privacy.doors.web import formats
 
 STATIC = Path(__file__).with_name("static")
 
@@ -27,4 +28,4 @@ TEMPLATES = jinja2.Environment(
     auto_reload=False,
 )
 TEMPLATES.globals.update(static=static)
-TEMPLATES.filters.update(sentence=sentence, counted=wording.counted)
+TEMPLATES.filters.update(sentence=sentence, counted=wording.counted, **formats.FILTERS)

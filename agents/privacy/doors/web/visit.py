@@ -1,5 +1,6 @@
 """One request, as a page sees it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -18,6 +19,11 @@ from agents.runtime.context import OWNER
 if TYPE_CHECKING:
     from agents.privacy.agent import PrivacyAgent
     from agents.privacy.doors.web.site import Site
+
+
+def local_path(given: str) -> str | None:
+    """Only if it cannot lead to another site."""
+    return given if re.fullmatch(r"(/|(/[\w.%~-]+)+)(\?[!-~]*)?", given, re.ASCII) else None
 
 
 @dataclass(frozen=True)
@@ -81,6 +87,10 @@ class Visit:
     async def run(self, action: Action[Any], /, **given: object) -> Result:
         return await action.run(self.caller, given)
 
+    async def data(self, action: Action[Any], /, **given: object) -> Mapping[str, Any]:
+        """What the API would answer. The blocks are worded for chat, so pages start from this."""
+        return (await self.run(action, **given)).data
+
     def render(self, template: str, /, status: int = 200, **values: object) -> web.Response:
         text = TEMPLATES.get_template(template).render(values, visit=self, now=self.now)
         body = text.encode(errors="replace")
@@ -90,6 +100,10 @@ class Visit:
         if notice:
             self.site.notices[self.session] = Notice(notice) if isinstance(notice, str) else notice
         return web.Response(status=204 if self.scripted else 303, headers={"Location": path})
+
+    def back(self, notice: Notice | str | None = None, otherwise: str = "/") -> web.Response:
+        """To the page that sent the form, which says so itself since there is no referrer."""
+        return self.redirect(local_path(self.form.get("back", "")) or otherwise, notice)
 
     def take_notice(self) -> Notice | None:
         return self.site.notices.pop(self.session, None)

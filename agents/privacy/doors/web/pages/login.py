@@ -1,14 +1,12 @@
 """Logging in, by the printed link or the token, and logging out."""
 
-import re
-
 from aiohttp import web
 
 from agents.privacy import store
 from agents.privacy.doors.web import guards, tickets
 from agents.privacy.doors.web.page import page
 from agents.privacy.doors.web.sessions import COOKIE, LIFETIME
-from agents.privacy.doors.web.visit import Visit
+from agents.privacy.doors.web.visit import Visit, local_path
 
 
 @page("GET /login", "anyone")
@@ -59,9 +57,7 @@ async def _admit(visit: Visit, user: store.User | None, otherwise: str) -> web.R
 
 
 def _onward(visit: Visit) -> str:
-    """The page that was asked for before the login, if it is one of ours."""
-    path = visit.request.query.get("next", "")
-    return path if re.fullmatch(r"(/[\w-]+)+", path, re.ASCII) else "/"
+    return local_path(visit.request.query.get("next", "")) or "/"
 
 
 PAGES = (form, by_token, by_link, logout)

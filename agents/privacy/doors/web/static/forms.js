@@ -1,61 +1,70 @@
-// Every form works without this. With it, a form answers in place: the page keeps its scroll
-// position and focus, and a refusal appears beside what was typed.
+// Every form and link works without this. With it, they answer in place.
 
-const parse = (html) => new DOMParser().parseFromString(html, "text/html");
-const send = (url, options) => fetch(url, { ...options, headers: { "X-Shopfolk": "1" } });
+import { $, complain, forgive, load, parse, send, show } from "./page.js";
 
-function show(page) {
-  const focused = document.activeElement?.id;
-  const open = [...document.querySelectorAll("details[data-keep][open]")].map((one) => one.id);
-  for (const id of ["tabs", "main", "notices"]) {
-    document.getElementById(id).replaceChildren(...page.getElementById(id).childNodes);
-  }
-  for (const id of open) document.getElementById(id)?.setAttribute("open", "");
-  const next = [focused, "undo", "main"].map((id) => id && document.getElementById(id));
-  next.find((element) => element?.checkVisibility())?.focus({ preventScroll: true });
-  document.dispatchEvent(new Event("shown"));
-}
+const NOTICE_TIME = 10_000;
 
-function complain(form, text) {
-  const message = Object.assign(document.createElement("p"), { textContent: text, role: "alert" });
-  message.className = "error complaint";
-  if (form.querySelector("input:not([type=hidden]), textarea")) form.append(message);
-  else document.getElementById("notices").replaceChildren(message);
-  message.scrollIntoView({ block: "nearest" });
-}
-
-async function submit(form, button) {
+async function post(form, button) {
   const action = button?.getAttribute("formaction") ?? form.getAttribute("action");
   const data = new FormData(form, button);
   const body = form.enctype === "multipart/form-data" ? data : new URLSearchParams(data);
-  let response = await send(action, { method: "POST", body });
-  if (response.status === 401) return location.assign("/login");
-  if (response.status === 204) {
-    const next = new URL(response.headers.get("Location"), location);
-    if (next.pathname !== location.pathname) return location.assign(next);
-    response = await send(location.href);
-  }
-  const page = parse(await response.text());
-  if (response.ok) show(page);
-  else complain(form, page.getElementById("problem")?.textContent ?? response.statusText);
+  const response = await send(action, body);
+  if (response.status !== 204) return show(parse(await response.text()));
+  const next = new URL(response.headers.get("Location"), location);
+  if (next.pathname === location.pathname) show(await load(location.href));
+  else location.assign(next);
+}
+
+let wanted;
+async function swap(url) {
+  wanted = url;
+  const page = await load(url);
+  if (wanted !== url) return;
+  history.replaceState(null, "", url);
+  show(page);
+}
+
+function narrow(form) {
+  const filled = [...new FormData(form)].filter(([, value]) => value);
+  swap(`${form.getAttribute("action")}?${new URLSearchParams(filled)}`).catch(complain);
 }
 
 document.addEventListener("submit", async (event) => {
   const { target: form, submitter: button } = event;
-  if (form.method !== "post" || "plain" in form.dataset) return;
+  if (event.defaultPrevented || "plain" in form.dataset) return;
+  if (form.method !== "post" && !("live" in form.dataset)) return;
   event.preventDefault();
-  if (form.ariaBusy) return;
-  const question = button?.dataset.confirm;
-  if (question && !confirm(question)) return;
-  for (const old of document.querySelectorAll(".complaint")) old.remove();
+  if (form.method !== "post") return narrow(form);
+  if (form.ariaBusy || (button?.dataset.confirm && !confirm(button.dataset.confirm))) return;
+  forgive();
   form.ariaBusy = "true";
   button?.classList.add("working");
-  try {
-    await submit(form, button);
-  } catch {
-    complain(form, "Shopfolk did not answer. Is it still running?");
-  } finally {
-    form.ariaBusy = null;
-    button?.classList.remove("working");
-  }
+  await post(form, button).catch((error) => complain(error, form));
+  form.ariaBusy = null;
+  button?.classList.remove("working");
 });
+
+document.addEventListener("change", ({ target: { form } }) => {
+  if (form && "live" in form.dataset && form.reportValidity()) narrow(form);
+});
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[data-swap]");
+  if (!link || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  swap(link.href).catch(complain);
+});
+
+// A picture that the shop would not give leaves its placeholder showing.
+document.addEventListener("error", ({ target }) => target.matches?.(".picture img") && target.remove(), true);
+
+let fading;
+function fadeNotice() {
+  clearTimeout(fading);
+  fading = setTimeout(() => {
+    if ($("notices").matches(":hover, :has(:focus-visible)")) fadeNotice();
+    else $("notices").querySelector(".notice")?.remove();
+  }, NOTICE_TIME);
+}
+document.addEventListener("shown", fadeNotice);
+fadeNotice();

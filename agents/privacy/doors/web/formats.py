@@ -1,0 +1,56 @@
+"""Template filters: an action's data, as a person reads it."""
+
+from collections.abc import Callable, Mapping
+from datetime import datetime, timedelta
+from decimal import Decimal
+from typing import Any
+
+from pydantic import TypeAdapter
+from yarl import URL
+
+from agents.privacy import wording
+from agents.runtime.inspection import span
+
+_DURATION = TypeAdapter(timedelta)
+
+
+def money(amount: str | Decimal, currency: str | None = None) -> str:
+    return wording.money(Decimal(amount), currency)
+
+
+def moment(given: str | datetime) -> datetime:
+    return datetime.fromisoformat(given) if isinstance(given, str) else given
+
+
+def relative(given: str | datetime, now: datetime) -> str:
+    ahead = moment(given) - now
+    if abs(ahead) < timedelta(minutes=1):
+        return "in a moment" if ahead > timedelta(0) else "just now"
+    return f"in {span(ahead)}" if ahead > timedelta(0) else f"{span(-ahead).split()[0]} ago"
+
+
+def period(given: str) -> str:
+    return span(_DURATION.validate_python(given))
+
+
+def host(url: str) -> str:
+    try:
+        return (URL(url).host or "").removeprefix("www.")
+    except ValueError:
+        return ""
+
+
+def typed(wish: Mapping[str, Any]) -> str:
+    """A wish as it would be typed into the search box."""
+    parts = [wish["words"]]
+    if wish["below"] is not None:
+        parts.append(f"under {money(wish['below'], wish['currency'])}")
+    parts += [f"-{word}" if word.isalpha() else f'-"{word}"' for word in wish["without"]]
+    parts += [f"in {wish['kind']}s"] * bool(wish["kind"])
+    parts += [f"market:{wish['market']}"] * bool(wish["market"])
+    return " ".join(parts)
+
+
+FILTERS: dict[str, Callable[..., object]] = {
+    one.__name__: one for one in (money, moment, relative, period, host, typed)
+}

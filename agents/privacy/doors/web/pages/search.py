@@ -1,0 +1,82 @@
+"""Searching, and acting on hits. A query travels only in a form's body, never in an address."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from typing import Any
+
+from aiohttp import web
+
+from agents.privacy.actions import feedback, searching
+from agents.privacy.doors.web.page import page
+from agents.privacy.doors.web.visit import Visit
+from agents.privacy.narrowing import Narrowing
+from agents.privacy.wording import counted
+
+AT_A_TIME = 20
+HitData = Mapping[str, Any]
+
+
+@page("POST /searches")
+async def search(visit: Visit) -> web.Response:
+    found = await visit.data(searching.search, query=visit.form.get("query", ""))
+    return visit.redirect(f"/searches/{found['id']}")
+
+
+@page("GET /searches/{search}")
+async def results(visit: Visit) -> web.Response:
+    asked = visit.request.query
+    narrowing = {name: asked[name] for name in Narrowing.model_fields if asked.get(name)}
+    found = await visit.data(searching.recall, **visit.request.match_info, **narrowing)
+    wanted = asked.get("shown", "")[:4]
+    shown = int(wanted) if wanted.isdecimal() else AT_A_TIME
+    ranked = _by_product([hit for hit in found["hits"] if not hit["separate"]])
+    separate = [hit for hit in found["hits"] if hit["separate"]]
+    return visit.render(
+        "results.html",
+        found=found,
+        narrowing=narrowing,
+        products=ranked,
+        separate=separate,
+        shown=shown,
+        more=max(len(ranked), len(separate)) > shown
+        and visit.request.rel_url.update_query(shown=shown + AT_A_TIME),
+    )
+
+
+@page("POST /searches/{search}/{action:buy|browse|remove}")
+async def react(visit: Visit) -> web.Response:
+    # A row's own button stands for that row alone, whichever others are ticked.
+    products = visit.form.getall("only", None) or visit.form.getall("hits", [])
+    if not products:
+        return visit.back("Tick the products that you want to remove.")
+    hits = " ".join(products).split()
+    await visit.run(feedback.feedback, **visit.request.match_info, hit=hits)
+    if visit.request.match_info["action"] != "remove":
+        return visit.back()
+    return visit.back(f"Removed {counted(len(products), 'product')}.")
+
+
+@page("GET /pictures/{sealed}")
+async def picture(visit: Visit) -> web.Response:
+    found = await visit.site.pictures.get(visit.request.match_info["sealed"])
+    if found is None:
+        return web.Response(status=404)
+    headers = {"Cache-Control": "private, max-age=3600"}
+    return web.Response(body=found.body, content_type=found.kind, headers=headers)
+
+
+def _by_product(hits: Sequence[HitData]) -> list[list[HitData]]:
+    """Each product's first hit, and then its others."""
+    products = defaultdict(list)
+    for hit in hits:
+        products[hit["group"]].append(hit)
+    return [[first, *sorted(others, key=_total)] for first, *others in products.values()]
+
+
+def _total(hit: HitData) -> tuple[bool, str, Decimal]:
+    compared = hit["converted"] or hit
+    return hit["total"] is None, compared["currency"] or "", Decimal(compared["total"] or 0)
+
+
+PAGES = (search, results, react, picture)

@@ -1,0 +1,3 @@
+import "./forms.js";
+import "./search.js";
+import "./hits.js";
