@@ -84,6 +84,10 @@ class Visit:
         """These fields of the form, less those left empty."""
         return {name: value for name in names if (value := self.form.get(name, "").strip())}
 
+    def edited(self, *names: str) -> dict[str, str | None]:
+        """Those of these fields that the form has. One left empty clears its setting."""
+        return {name: self.form[name].strip() or None for name in names if name in self.form}
+
     async def run(self, action: Action[Any], /, **given: object) -> Result:
         return await action.run(self.caller, given)
 

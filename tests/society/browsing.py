@@ -1,0 +1,41 @@
+"""Headless Chromium, logged in to a society."""
+
+import shutil
+from contextlib import asynccontextmanager
+
+from playwright.async_api import async_playwright
+
+from agents.privacy.doors.web.tickets import login_link
+
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+DESKTOP, PHONE = {"width": 1200, "height": 800}, {"width": 375, "height": 760}
+
+
+@asynccontextmanager
+async def chromium():
+    async with async_playwright() as playwright:
+        path = shutil.which("chromium")
+        async with await playwright.chromium.launch(executable_path=path, args=FLAGS) as browser:
+            yield browser
+
+
+async def logged_in(browser, society, **options):
+    address, token = society.access["web"], society.access["token"]
+    context = await browser.new_context(base_url=address, **{"viewport": DESKTOP} | options)
+    context.set_default_timeout(15_000)
+    page = await context.new_page()
+    await page.goto(login_link(address, token, society.clock.now()))
+    return page
+
+
+async def search(page, words):
+    await page.get_by_role("searchbox").fill(words)
+    async with page.expect_navigation():
+        await page.keyboard.press("Enter")
