@@ -8,8 +8,10 @@ from agents.privacy import store
 from agents.privacy.actions.declaration import Caller
 from agents.privacy.delivery.dispatch import Dispatch
 from agents.privacy.doors import api, chat
+from agents.privacy.doors.web.site import Site
 from agents.privacy.migrations import MIGRATIONS
 from agents.privacy.results import Result
+from agents.privacy.settings import WebSettings
 from agents.privacy.shop_news import ShopNews
 from agents.runtime import inspection
 from agents.runtime.agent import Mood, SocietyAgent
@@ -23,10 +25,15 @@ class PrivacyAgent(SocietyAgent):
     migrations = MIGRATIONS
 
     def __init__(
-        self, context: Context, listener: socket.socket, owner_token: str, network: NetworkSettings
+        self,
+        context: Context,
+        listener: socket.socket,
+        owner_token: str,
+        network: NetworkSettings,
+        settings: WebSettings,
     ) -> None:
         super().__init__(context)
-        self._network = network
+        self._site = Site(self, network, settings)
         self.delivery = Dispatch(self, network)
         self._listener = listener
         self._owner_token = owner_token
@@ -42,7 +49,9 @@ class PrivacyAgent(SocietyAgent):
     async def start(self, auto_register: bool = False) -> None:
         await super().start()
         self.delivery.subscribe()
-        runner = web.AppRunner(api.application(self), access_log=None, shutdown_timeout=1)
+        app = api.application(self)
+        self._site.mount(app)
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
         await runner.setup()
         self.resources.push_async_callback(runner.cleanup)
         await web.SockSite(runner, self._listener).start()

@@ -68,4 +68,21 @@ def _create_ledger(op: Operations) -> None:
     op.create_index("owed_in_order", "owed", ["channel", "rejections", "at", "alert"])
 
 
-MIGRATIONS = (_create_tables, _create_ledger)
+def _create_sessions(op: Operations) -> None:
+    user = sa.ForeignKey("users.name", ondelete="CASCADE")
+    persona = sa.ForeignKey("personae.id", ondelete="CASCADE")
+    op.create_table(
+        "sessions",
+        sa.Column("digest", sa.Text, primary_key=True),
+        sa.Column("user", sa.Text, user, nullable=False),
+        sa.Column("token_digest", sa.Text),
+        sa.Column("expires", sa.DateTime, nullable=False),
+    )
+    op.create_table(
+        "read_marks",
+        sa.Column("persona", sa.Text, persona, primary_key=True),
+        sa.Column("alert", sa.BigInteger, nullable=False),
+    )
+
+
+MIGRATIONS = (_create_tables, _create_ledger, _create_sessions)

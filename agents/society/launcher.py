@@ -130,7 +130,7 @@ class Society:
         listener = self._stack.enter_context(listen(web.host, web.port, preferred, "[web] port"))
         token = self.folder.secret(f"{OWNER}.token")
         context = await self.context_for(Role.PRIVACY)
-        await self._launch(PrivacyAgent(context, listener, token, self.settings.network))
+        await self._launch(PrivacyAgent(context, listener, token, self.settings.network, web))
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(web.host, web.host)
         self.access = {
             "web": f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}",

@@ -45,7 +45,8 @@ def _banner(society: Society, first_step: str) -> str:
     xmpp = society.access["xmpp"]
     # The password is in the banner only where a person is reading it, not in a service's log.
     password = xmpp["password"] if sys.stdout.isatty() else f"see {society.folder.access}"
-    link = login_link(society.access["web"], society.access["token"], society.clock.now())
+    address = next(iter(society.settings.web.urls), society.access["web"])
+    link = login_link(str(address).rstrip("/"), society.access["token"], society.clock.now())
     return f"""Shopfolk is ready. Ctrl-C stops it.
 
 Open this link, which logs you in and works for an hour:

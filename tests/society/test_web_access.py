@@ -7,6 +7,7 @@ import pytest
 from agents.privacy.doors.web.tickets import login_link
 from agents.society.launcher import Society
 from agents.society.settings import load_settings
+from scenarios.process import write_settings
 
 pytestmark = pytest.mark.embedded
 
@@ -112,3 +113,18 @@ async def test_behind_tls_the_cookie_is_secure(web, society):
     form, proxy = {"token": society.access["token"]}, {"X-Forwarded-Proto": "https"}
     response = await web.post("/login", data=form, headers=proxy, allow_redirects=False)
     assert {"Secure", "HttpOnly", "SameSite=Lax"} <= set(response.headers["Set-Cookie"].split("; "))
+
+
+async def test_a_proxy_s_name_is_answered_once_it_is_listed(folder):
+    write_settings(folder.path, web={"port": 0, "urls": ["https://shop.home.example"]})
+    async with Society(folder, load_settings(folder.settings)) as society, visitor(society) as web:
+        form, proxy = {"token": society.access["token"]}, {"Host": "shop.home.example"}
+        response = await web.post("/login", data=form, headers=proxy, allow_redirects=False)
+        assert (response.status, response.headers["Location"]) == (303, "/")
+        assert "Secure" in response.headers["Set-Cookie"]
+
+
+async def test_a_session_runs_out(web, society, clock):
+    await log_in(web, society)
+    clock.advance(timedelta(days=31))
+    assert (await web.get("/")).url.path == "/login"

@@ -13,7 +13,6 @@ from pydantic_core import to_json
 from agents.privacy.actions import ACTIONS
 from agents.privacy.actions.declaration import Caller
 from agents.privacy.doors import chat, http
-from agents.privacy.doors.web.site import Site
 from agents.privacy.results import Result
 from agents.runtime.chat import CRASHED, MAX_LENGTH
 from behaviours.errors import Refused, Setback
@@ -32,7 +31,6 @@ def application(agent: "PrivacyAgent") -> web.Application:
         method, path = action.route.split()
         app.router.add_route(method, path, _endpoint(agent, action.run, "api"))
     app.router.add_post("/api/commands", _endpoint(agent, _command, "command line"))
-    Site(agent, agent._network).mount(app)
     return app
 
 

@@ -40,6 +40,10 @@ def host(url: str) -> str:
         return ""
 
 
+def upper_first(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def typed(wish: Mapping[str, Any]) -> str:
     """A wish as it would be typed into the search box."""
     parts = [wish["words"]]
@@ -52,5 +56,5 @@ def typed(wish: Mapping[str, Any]) -> str:
 
 
 FILTERS: dict[str, Callable[..., object]] = {
-    one.__name__: one for one in (money, moment, relative, period, host, typed)
+    one.__name__: one for one in (money, moment, relative, period, host, upper_first, typed)
 }

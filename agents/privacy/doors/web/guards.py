@@ -10,6 +10,7 @@ from yarl import URL
 
 from behaviours.errors import Refused
 
+COOKIE = "shopfolk"
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "

@@ -1,7 +1,6 @@
 """Serves the pages: finds out who is asking, checks the request, and words any failure."""
 
 import logging
-from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 from urllib.parse import quote
@@ -12,13 +11,13 @@ from cachetools import TTLCache
 from yarl import URL
 
 from agents.privacy.doors import http
-from agents.privacy.doors.web import guards, tickets
+from agents.privacy.doors.web import guards, store, tickets
 from agents.privacy.doors.web.page import Page
 from agents.privacy.doors.web.pages import all_pages
 from agents.privacy.doors.web.pictures import Pictures
-from agents.privacy.doors.web.sessions import COOKIE, Sessions
 from agents.privacy.doors.web.templating import STATIC
 from agents.privacy.doors.web.visit import Notice, Visit
+from agents.privacy.settings import WebSettings
 from agents.runtime.chat import CRASHED
 from agents.runtime.settings import NetworkSettings
 from behaviours.errors import Refused, Setback
@@ -31,12 +30,11 @@ log = logging.getLogger("shopfolk.privacy")
 
 class Site:
     def __init__(
-        self, agent: "PrivacyAgent", network: NetworkSettings, urls: Sequence[URL] = ()
+        self, agent: "PrivacyAgent", network: NetworkSettings, settings: WebSettings
     ) -> None:
         self.agent = agent
-        self.urls = urls
+        self.urls = [URL(str(url)) for url in settings.urls]
         self.pages = all_pages()
-        self.sessions = Sessions(agent)
         self.pictures = Pictures(network, agent.clock)
         self.attempts = guards.Attempts()
         # In memory only, since a notice may quote a query.
@@ -58,15 +56,16 @@ class Site:
         if (error := request.match_info.http_exception) and not request.path.startswith("/api/"):
             return _problem(await self._visit(request), error.status, "there is no such page")
         response = await handler(request)
-        if request.path.startswith("/static/") and "v" in request.query:
-            response.headers["Cache-Control"] = "max-age=31536000, immutable"
+        if request.path.startswith("/static/"):
+            forever = "max-age=31536000, immutable"
+            response.headers["Cache-Control"] = forever if "v" in request.query else "no-cache"
         return response
 
     async def _visit(self, request: web.Request) -> Visit:
         if user := http.bearer(self.agent, request):
             return Visit(self, request, user)
-        session = request.cookies.get(COOKIE, "")
-        user = await self.sessions.user(session)
+        session = request.cookies.get(guards.COOKIE, "")
+        user = await self.agent.database.run(store.user_of, session, self.agent.clock.now())
         return Visit(self, request, user, session if user else "")
 
     async def _serve(self, page: Page, request: web.Request) -> web.StreamResponse:

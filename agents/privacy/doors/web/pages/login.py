@@ -2,11 +2,10 @@
 
 from aiohttp import web
 
-from agents.privacy import store
-from agents.privacy.doors.web import guards, tickets
+from agents.privacy.doors.web import guards, store, tickets
 from agents.privacy.doors.web.page import page
-from agents.privacy.doors.web.sessions import COOKIE, LIFETIME
 from agents.privacy.doors.web.visit import Visit, local_path
+from agents.privacy.store import User, all_users
 
 
 @page("GET /login", "anyone")
@@ -24,21 +23,21 @@ async def by_token(visit: Visit) -> web.Response:
 async def by_link(visit: Visit) -> web.Response:
     if visit.session:
         return visit.redirect("/")
-    users = await visit.agent.database.run(store.all_users)
-    user = tickets.holder(visit.request.match_info["ticket"], "link", users, visit.now)
+    users = await visit.agent.database.run(all_users)
+    user = tickets.holder(visit.request.match_info["ticket"], users, visit.now)
     return await _admit(visit, user, "That link has run out. Links work for an hour.")
 
 
 @page("POST /logout")
 async def logout(visit: Visit) -> web.Response:
-    await visit.site.sessions.end(visit.session)
+    await visit.agent.database.run(store.end_session, visit.session)
     response = visit.redirect("/login")
-    response.del_cookie(COOKIE)
+    response.del_cookie(guards.COOKIE)
     response.headers["Clear-Site-Data"] = '"cache"'  # the pictures tell what was searched for
     return response
 
 
-async def _admit(visit: Visit, user: store.User | None, otherwise: str) -> web.Response:
+async def _admit(visit: Visit, user: User | None, otherwise: str) -> web.Response:
     client = guards.client(visit.request)
     visit.site.attempts.admit(client, visit.now)
     if user is None:
@@ -46,9 +45,9 @@ async def _admit(visit: Visit, user: store.User | None, otherwise: str) -> web.R
         return visit.render("login.html", 401, error=otherwise)
     response = visit.redirect(_onward(visit))
     response.set_cookie(
-        COOKIE,
-        await visit.site.sessions.begin(user),
-        max_age=int(LIFETIME.total_seconds()),
+        guards.COOKIE,
+        await visit.agent.database.run(store.begin_session, user, visit.now),
+        max_age=int(store.SESSION_LIFETIME.total_seconds()),
         httponly=True,
         samesite="Lax",
         secure=visit.origin.startswith("https:"),

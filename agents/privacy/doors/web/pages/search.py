@@ -7,9 +7,9 @@ from typing import Any
 
 from aiohttp import web
 
-from agents.privacy.actions import feedback, searching
+from agents.privacy.actions import feedback, searching, taste
 from agents.privacy.doors.web.page import page
-from agents.privacy.doors.web.visit import Visit
+from agents.privacy.doors.web.visit import Notice, Visit
 from agents.privacy.narrowing import Narrowing
 from agents.privacy.wording import counted
 
@@ -51,10 +51,25 @@ async def react(visit: Visit) -> web.Response:
     if not products:
         return visit.back("Tick the products that you want to remove.")
     hits = " ".join(products).split()
-    await visit.run(feedback.feedback, **visit.request.match_info, hit=hits)
+    await visit.run(
+        feedback.feedback, **visit.request.match_info, **visit.filled("folded_to"), hit=hits
+    )
     if visit.request.match_info["action"] != "remove":
         return visit.back()
-    return visit.back(f"Removed {counted(len(products), 'product')}.")
+    path = f"/searches/{visit.request.match_info['search']}/undo"
+    return visit.back(Notice(f"Removed {counted(len(products), 'product')}.", path, {"hit": hits}))
+
+
+@page("POST /searches/{search}/undo")
+async def undo(visit: Visit) -> web.Response:
+    await visit.run(feedback.undo, **visit.request.match_info, hit=visit.form.getall("hit", []))
+    return visit.back("Brought back.")
+
+
+@page("GET /searches/{search}/why/{hit}")
+async def why(visit: Visit) -> web.Response:
+    explained = await visit.data(taste.why, **visit.request.match_info)
+    return visit.render("why.html", **explained, negligible=0.05)
 
 
 @page("GET /pictures/{sealed}")
@@ -79,4 +94,4 @@ def _total(hit: HitData) -> tuple[bool, str, Decimal]:
     return hit["total"] is None, compared["currency"] or "", Decimal(compared["total"] or 0)
 
 
-PAGES = (search, results, react, picture)
+PAGES = (search, results, react, undo, why, picture)

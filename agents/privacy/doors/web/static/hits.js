@@ -5,8 +5,8 @@ import { $, complain, load, send } from "./page.js";
 function teach(event) {
   const link = event.target.closest("a[data-verdict]");
   if (!link || event.button > 1) return;
-  const { csrf, search } = $("hits").elements;
-  const body = new URLSearchParams({ csrf: csrf.value, only: link.dataset.hit });
+  const { csrf, search, folded_to } = $("hits").elements;
+  const body = new URLSearchParams({ csrf: csrf.value, folded_to: folded_to.value, only: link.dataset.hit });
   send(`/searches/${search.value}/${link.dataset.verdict}`, body, { keepalive: true }).catch(complain);
 }
 document.addEventListener("click", teach);

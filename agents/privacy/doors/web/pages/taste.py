@@ -1,0 +1,36 @@
+"""What was learned, and putting it right."""
+
+from aiohttp import web
+
+from agents.privacy.actions import taste
+from agents.privacy.doors.web.page import Tab, page
+from agents.privacy.doors.web.visit import Notice, Visit
+
+
+@page("GET /you", tab=Tab("You", "person", 45))
+async def profile(visit: Visit) -> web.Response:
+    return visit.render("taste.html", **await visit.data(taste.profile))
+
+
+@page("POST /you/corrections")
+async def correct(visit: Visit) -> web.Response:
+    done = await visit.run(taste.correct, **visit.filled("change", "about", "feature", "value"))
+    return visit.redirect("/you", str(done.blocks[0]))
+
+
+@page("POST /you/rules")
+async def set_rule(visit: Visit) -> web.Response:
+    rule = visit.filled("stance", "subject", "name")
+    done = await visit.run(taste.set_rule, **rule)
+    if rule["stance"] != "block":
+        return visit.back(str(done.blocks[0]), "/you")
+    undo = rule | {"stance": "neutral"}
+    return visit.back(Notice(f"Blocked {done.data['understood']}.", "/you/rules", undo), "/you")
+
+
+@page("POST /you/reset")
+async def reset(visit: Visit) -> web.Response:
+    return visit.redirect("/you", str((await visit.run(taste.reset_profile)).blocks[0]))
+
+
+PAGES = (profile, correct, set_rule, reset)
