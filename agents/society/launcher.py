@@ -117,6 +117,7 @@ class Society:
     async def _launch_vendors(self) -> None:
         outbound = await self._stack.enter_async_context(Outbound(self.settings.network))
         fetcher = Fetcher(outbound, self.clock, self.settings.vendor)
+        self._stack.push_async_callback(fetcher.close)
         context = await self.context_for(Role.VENDOR)
         await self._launch(GeneralVendorAgent(context, fetcher, self.folder.shops))
         self.vendors = Vendors(self.folder.shops, self.context_for, fetcher)

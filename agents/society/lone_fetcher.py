@@ -19,6 +19,8 @@ def lone_fetcher(data: Path) -> Iterator[tuple[Fetcher, asyncio.Runner]]:
     with asyncio.Runner() as runner:
         try:
             outbound = runner.run(stack.enter_async_context(Outbound(settings.network)))
-            yield Fetcher(outbound, Clock(), settings.vendor), runner
+            fetcher = Fetcher(outbound, Clock(), settings.vendor)
+            stack.push_async_callback(fetcher.close)
+            yield fetcher, runner
         finally:
             runner.run(stack.aclose())
