@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, StringConstraints
 
 from ontology.content import Content, Text, Value
+from ontology.offers import WebAddress
 from ontology.shopping import Hit, PersonaId
 
 LearnerName = Literal["taste", "temperature"]
@@ -46,6 +47,8 @@ class Ground(Value):
 class Explanation(Content):
     hit: Hit
     grounds: tuple[Ground, ...]  # strongest first
+    # The same, measured against the hits above it: only what sinks it.
+    behind: tuple[Ground, ...] = ()
 
 
 class Leaning(Value):
@@ -94,5 +97,30 @@ class Profile(Content):
     learner: LearnerName
     leanings: tuple[Leaning, ...]
     rules: tuple[Rule, ...]
+    sharing: bool
     # What a change was taken to be about.
     understood: Text | None = None
+
+
+class Share(Content):
+    """Opts in to learning together, or out. The sender sees to one persona for each user."""
+
+    persona: PersonaId
+    on: bool
+
+
+class Suggest(Content):
+    persona: PersonaId
+
+
+class Liked(Value):
+    """Without a price, which would be an old one."""
+
+    shop: Text
+    title: Text
+    url: WebAddress
+    brand: Text | None = None
+
+
+class Suggestions(Content):
+    items: tuple[Liked, ...]

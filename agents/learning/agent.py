@@ -6,6 +6,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from agents.learning import lists, store, teaching
+from agents.learning.community import Community
 from agents.learning.comparing.exchange import Exchange, commonest, for_shops
 from agents.learning.comparing.rates import RateDesk
 from agents.learning.migrations import MIGRATIONS
@@ -17,7 +18,7 @@ from agents.runtime.agent import Mood, SocietyAgent
 from agents.runtime.context import Context
 from agents.runtime.settings import NetworkSettings
 from behaviours.registration import providers
-from behaviours.sourcing import Delivery, shop_names, source
+from behaviours.sourcing import Delivery, may_serve, shop_names, source_from
 from ontology.comparing import FetchRates, GiveRates, ShowRates
 from ontology.protocols import QUERY
 from ontology.roles import Role
@@ -32,7 +33,9 @@ from ontology.taste import (
     Restore,
     Restored,
     SetRule,
+    Share,
     ShowProfile,
+    Suggest,
 )
 
 
@@ -52,6 +55,7 @@ class LearningAgent(SocietyAgent):
         self._rates = RateDesk(self.database, self.clock, settings, folder, network)
         self._separate = SeparateHits(self.clock)
         self._profiles = Profiles(settings.learner)
+        self._community = Community(self.database, self._profiles)
         self._searches = 0
         self._lessons = 0
 
@@ -68,6 +72,9 @@ class LearningAgent(SocietyAgent):
         self.serve(Correct, self._correct, doors)
         self.serve(SetRule, self._set_rule, doors)
         self.serve(ResetProfile, self._reset, doors)
+        self.serve(Share, lambda asked, _: self._community.share(asked), doors)
+        self.serve(Suggest, lambda asked, _: self._community.suggest(asked), doors, QUERY)
+        self.add(self._community.refitting)
         self.serve(ShowRates, lambda *_: self._rates.current(), doors, QUERY)
         self.serve(GiveRates, lambda given, _: self._rates.give(given.table, "your table"), doors)
         self.serve(FetchRates, lambda *_: self._rates.fetch(), doors)
@@ -93,7 +100,12 @@ class LearningAgent(SocietyAgent):
             max_age=timedelta(seconds=self._settings.max_age_seconds),
             deadline=self.clock.now() + timedelta(seconds=self._settings.deadline_seconds),
         )
-        deliveries = await source(self.board, call)
+        vendors = {
+            address: name
+            for address, name in shop_names(services).items()
+            if name not in blocked.shops and may_serve(services[address], call.wish)
+        }
+        deliveries = await source_from(self.board, vendors, call, call.wish)
         deliveries = lists.unblocked(deliveries, blocked)
         self._searches += 1
         exchange = Exchange.among((d.offers for d in deliveries), rates, home)
@@ -155,7 +167,10 @@ class LearningAgent(SocietyAgent):
         return await self.database.run(teaching.set_rule, self._profiles, asked, shops)
 
     async def _reset(self, asked: ResetProfile, sender: str) -> Profile:
-        return await self.database.run(teaching.reset, self._profiles, asked.persona)
+        left = await self.database.run(teaching.reset, self._profiles, asked.persona)
+        if left.sharing:
+            self._community.withdraw()
+        return left
 
     async def _blocked(self, persona: str) -> Names:
         return Names.under("block", await self.database.run(store.rules_of, persona))

@@ -4,8 +4,9 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import datetime
+from functools import lru_cache
 from math import hypot, log1p, nan
-from statistics import fmean, pstdev
+from statistics import fmean, median, pstdev
 
 import numpy as np
 
@@ -47,7 +48,7 @@ def features(
         accessories.tolist(),
         strict=True,
     ):
-        hit: _Described = {TITLE: title, "match": fit}
+        hit: _Described = {TITLE: _own_words(title, offer.brand), "match": fit}
         if shop:
             hit["shop"] = shop
         if accessory:
@@ -58,6 +59,19 @@ def features(
             _add_auction(hit, offer, now)
         described.append(hit)
     return described
+
+
+def _own_words(title: list[str], brand: str | None) -> list[str]:
+    """Without the brand, which would count twice."""
+    if not brand:
+        return title
+    stated = _words_of(brand)
+    return [word for word in title if word not in stated]
+
+
+@lru_cache(maxsize=1024)
+def _words_of(brand: str) -> frozenset[str]:
+    return frozenset(plain_lines([brand])[0].split())
 
 
 def _add_stated(hit: _Described, offer: Offer) -> None:
@@ -100,8 +114,8 @@ def _add_auction(hit: _Described, offer: Offer, now: datetime) -> None:
 
 def _standings(offers: Sequence[Offer], match: Array, cues: Array) -> tuple[Array, Array]:
     """How dear each offer is beside the things asked for, and how surely it is an accessory."""
-    prices = np.array([float((offer.price and offer.total) or nan) for offer in offers])
     currencies = np.array([offer.currency or "?" for offer in offers])
+    prices = _totals(offers, currencies)
     logs = np.log(prices)
     fixed = np.array([offer.bids is None for offer in offers])
     levels, accessories = np.full(len(offers), nan), cues / 2
@@ -119,6 +133,27 @@ def _standings(offers: Sequence[Offer], match: Array, cues: Array) -> tuple[Arra
             accessories[group] = np.maximum(worded, far_too_cheap)
     # An accessory is not cheap, but something else.
     return np.where(levels < 0, levels * (1 - accessories), levels), accessories
+
+
+def _totals(offers: Sequence[Offer], currencies: Array) -> Array:
+    """Unstated shipping counts as what is usual in the list, or silence would favour a shop."""
+    prices = np.array([float(offer.price or nan) for offer in offers])
+    shipping = np.array([nan if o.shipping is None else float(o.shipping) for o in offers])
+    stated = (shipping == shipping) & (prices == prices)
+    for currency in set(currencies[stated].tolist()):
+        group = currencies == currency
+        known = np.flatnonzero(group & stated)
+        # Dear goods often ship free, so the cheaper and the dearer half each have their own.
+        halves = np.array_split(
+            known[np.lexsort((shipping[known], prices[known]))], min(len(known), 2)
+        )
+        levels, usual = (
+            [median(of[half].tolist()) for half in halves] for of in (prices, shipping)
+        )
+        silent = prices[group & ~stated]
+        shipping[group & ~stated] = np.minimum(np.interp(silent, levels, usual), silent)
+    totals: Array = prices + np.nan_to_num(shipping)
+    return totals
 
 
 def paper_features(offers: Sequence[Offer], words: str, now: datetime) -> list[Features]:

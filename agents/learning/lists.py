@@ -9,17 +9,16 @@ import sqlalchemy as sa
 
 from agents.learning import store
 from agents.learning.comparing.exchange import Exchange
+from agents.learning.grounds import basis_of, grounds
 from agents.learning.profiles import Profiles
 from agents.learning.ranking import described, rank
-from agents.learning.rules import PREFERENCE, Names
-from agents.learning.taste import Scorer
-from agents.learning.temperatures import Temperatures
+from agents.learning.rules import Names
 from behaviours.errors import Refused
 from behaviours.sourcing import Delivery
 from ontology.offers import Offer
 from ontology.shopping import Hit, Recall, Results, Search
 from ontology.sourcing import Wish
-from ontology.taste import Explain, Explanation, Ground, Rule
+from ontology.taste import Explain, Explanation
 
 
 def compile_list(
@@ -42,11 +41,7 @@ def compile_list(
         shops=tuple(delivery.report for delivery in deliveries),
         conversion=exchange.conversion(search.wish, (o for d in deliveries for o in d.offers)),
     )
-    basis = {
-        "learner": profiles.learner,
-        "state": learner.basis(),
-        "rules": [rule.model_dump() for rule in rules],
-    }
+    basis = basis_of(profiles.learner, learner, rules)
     store.save_list(db, search.persona, results, basis)
     return results
 
@@ -85,17 +80,16 @@ def explain(db: sa.Connection, asked: Explain, separate: Sequence[Hit]) -> Expla
         return Explanation(hit=hit, grounds=())
     if (basis := store.basis_of(db, results.id)) is None:
         raise Refused("not-found", "the profile that ranked this list was reset; search again")
-    judge = Scorer.from_state if basis["learner"] == "taste" else Temperatures
-    index = results.hits.index(hit)
-    grounds = judge(basis["state"]).explain(described(basis["learner"], results), index)
-    for rule in map(Rule.model_validate, basis["rules"]):
-        preferred = Names.under("prefer", [rule])
-        has = [preferred.count(one.shop, one.offer) for one in results.hits]
-        text = f"{'the' if has[index] else 'not the'} {rule.subject} {rule.name}, which you prefer"
-        effect = PREFERENCE * (has[index] - sum(has) / len(has))
-        grounds.append(Ground(feature="preference", effect=effect, text=text))
-    telling = (ground for ground in grounds if abs(ground.effect) > 1e-9)
-    return Explanation(hit=hit, grounds=tuple(sorted(telling, key=lambda g: -abs(g.effect))))
+    hits, index = described(basis["learner"], results), results.hits.index(hit)
+    return Explanation(
+        hit=hit,
+        grounds=grounds(basis, results.hits, hits, index, len(hits)),
+        behind=tuple(
+            ground
+            for ground in (grounds(basis, results.hits, hits, index, index) if index else ())
+            if ground.effect < 0
+        ),
+    )
 
 
 def numbered(results: Results, separate: Sequence[Hit], numbers: Sequence[int]) -> tuple[Hit, ...]:

@@ -52,4 +52,14 @@ def _keep_taste(op: Operations) -> None:
     op.create_index("steps_by_persona", "steps", ["persona"])
 
 
-MIGRATIONS = (_create_tables, _keep_rates, _keep_taste)
+def _learn_together(op: Operations) -> None:
+    op.create_table("contributors", sa.Column("persona", sa.Text, primary_key=True))
+    op.create_table(
+        "likes",
+        sa.Column("persona", sa.Text, primary_key=True),
+        sa.Column("item", sa.Text, primary_key=True),
+        sa.Column("at", sa.DateTime, nullable=False),
+    )
+
+
+MIGRATIONS = (_create_tables, _keep_rates, _keep_taste, _learn_together)

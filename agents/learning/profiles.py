@@ -8,33 +8,31 @@ from typing import Any
 import sqlalchemy as sa
 from cachetools import LRUCache
 
-from agents.learning import store
-from agents.learning.taste import Taste
+from agents.learning import contributions, store
+from agents.learning.taste import Prior, Taste
 from agents.learning.temperatures import Temperatures
 from ontology.taste import LearnerName, Profile
 
 KEPT_FITTED = 50
+_Version = tuple[str | None, Prior | None]
 
 
 class Profiles:
     def __init__(self, learner: LearnerName) -> None:
         self.learner = learner
+        self.prior: Prior | None = None  # for those who share
         # By the stored revision, so that a transaction that fails leaves nothing stale.
-        self._fitted: LRUCache[str | None, Taste | Temperatures] = LRUCache(KEPT_FITTED)
+        self._fitted: LRUCache[_Version, Taste | Temperatures] = LRUCache(KEPT_FITTED)
 
     def of(self, db: sa.Connection, persona: str) -> Taste | Temperatures:
-        key = store.revision(db, persona, self.learner)
-        if key not in self._fitted:
-            state = store.profile(db, persona, self.learner)
-            self._fitted[key] = Taste(state) if self.learner == "taste" else Temperatures(state)
-        return self._fitted[key]
+        return self._load(db, persona)[1]
 
     @contextmanager
     def changing(self, db: sa.Connection, persona: str) -> Iterator[Taste | Temperatures]:
-        learner = self.of(db, persona)
-        del self._fitted[store.revision(db, persona, self.learner)]
+        (revision, prior), learner = self._load(db, persona)
+        del self._fitted[revision, prior]
         yield learner
-        self._fitted[self.put(db, persona, learner.state())] = learner
+        self._fitted[self.put(db, persona, learner.state()), prior] = learner
 
     def put(self, db: sa.Connection, persona: str, state: Mapping[str, Any]) -> str:
         revision = secrets.token_hex(8)
@@ -46,5 +44,15 @@ class Profiles:
             learner=self.learner,
             leanings=tuple(self.of(db, persona).summary()),
             rules=tuple(store.rules_of(db, persona)),
+            sharing=contributions.consents(db, persona),
             understood=understood,
         )
+
+    def _load(self, db: sa.Connection, persona: str) -> tuple[_Version, Taste | Temperatures]:
+        prior = self.prior if self.prior and contributions.consents(db, persona) else None
+        version = store.revision(db, persona, self.learner), prior
+        if version not in self._fitted:
+            state = store.profile(db, persona, self.learner)
+            is_taste = self.learner == "taste"
+            self._fitted[version] = Taste(state, prior) if is_taste else Temperatures(state)
+        return version, self._fitted[version]

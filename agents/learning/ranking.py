@@ -110,6 +110,9 @@ def in_view(
     settled = ("remove",) if removing else ("remove", "buy", "browse")
     out = {index for index, kind in earlier if kind in settled}
     if feedback.folded_to is not None:
-        last = len(hits) if removing else feedback.folded_to
-        out |= {index for index, hit in enumerate(hits) if hit.id != hit.group or hit.id > last}
+        out |= {index for index, hit in enumerate(hits) if hit.id != hit.group}
+        unseen = {index for index, hit in enumerate(hits) if hit.id > feedback.folded_to}
+        kept = {index for index, hit in enumerate(hits) if hit.id not in meant} - out - unseen
+        # Who clears the screen has kept nothing to compare with, so what follows stands in.
+        out |= unseen if kept else set()
     return [index for index, hit in enumerate(hits) if hit.id in meant or index not in out]

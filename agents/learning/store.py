@@ -61,6 +61,14 @@ steps = sa.Table(
     sa.Column("before", sa.JSON),
     sa.Index("steps_by_persona", "persona"),
 )
+contributors = sa.Table("contributors", metadata, sa.Column("persona", sa.Text, primary_key=True))
+likes = sa.Table(
+    "likes",
+    metadata,
+    sa.Column("persona", sa.Text, primary_key=True),
+    sa.Column("item", sa.Text, primary_key=True),
+    sa.Column("at", Instant, nullable=False),
+)
 # One row: the table that was last sent or fetched.
 rates = sa.Table("rates", metadata, sa.Column("content", sa.Text, nullable=False))
 
@@ -134,7 +142,7 @@ def erase_taste(db: sa.Connection, persona: str) -> None:
     own = sa.select(lists.c.id).filter_by(persona=persona)
     db.execute(reactions.delete().where(reactions.c.list.in_(own)))
     db.execute(lists.update().filter_by(persona=persona).values(basis=None))
-    for table in (profiles, steps):
+    for table in (profiles, steps, likes):
         db.execute(table.delete().filter_by(persona=persona))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 import sqlalchemy as sa
 
-from agents.learning import journal, lists, rules, store
+from agents.learning import contributions, journal, lists, rules, store
 from agents.learning.learner import Reaction
 from agents.learning.profiles import Profiles
 from agents.learning.ranking import described, in_view, new_reactions
@@ -107,6 +107,8 @@ def _learn(db: sa.Connection, profiles: Profiles, feedback: Feedback, results: R
             journal.add(db, profiles.learner, removal, reactions, before)
     elif reactions:
         journal.add(db, profiles.learner, feedback, reactions)
+        liked = (results.hits[at] for at in reactions if reactions[at] != "ignore")
+        contributions.add_likes(db, feedback.persona, liked, results.searched_at)
     if reactions:
         _teach(db, profiles, feedback, results, reactions, earlier)
         store.add_reactions(db, results.id, reactions)

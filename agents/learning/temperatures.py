@@ -52,11 +52,11 @@ class Temperatures:
         ]
         return sorted(leanings, key=lambda leaning: -abs(leaning.weight))[:most]
 
-    def explain(self, hits: Sequence[Features], index: int) -> list[Ground]:
+    def explain(self, hits: Sequence[Features], index: int, top: int) -> list[Ground]:
         bins, grounds = binned(hits), []
         for feature, ranges in self.temperatures.items():
             heats = [ranges.get(hit.get(feature, ""), 0.0) for hit in bins]
-            effect = heats[index] - fsum(heats) / len(heats)
+            effect = heats[index] - fsum(heats[:top]) / top
             text = f"{bins[index].get(feature, 'no')} {feature}"
             grounds.append(Ground(feature=feature, effect=effect, text=text))
         return grounds

@@ -41,7 +41,7 @@ class PrivacyAgent(SocietyAgent):
 
     async def setup(self) -> None:
         await self.database.run(store.enrol, OWNER, self.context.owner, self._owner_token)
-        self._users = await self.database.run(store.all_users)
+        await self.reload_users()
         for user in self._users:
             await self.delivery.enrol(user)
         self.add(ShopNews(lambda line: self.say(self.context.owner, line)))
@@ -55,6 +55,9 @@ class PrivacyAgent(SocietyAgent):
         await runner.setup()
         self.resources.push_async_callback(runner.cleanup)
         await web.SockSite(runner, self._listener).start()
+
+    async def reload_users(self) -> None:
+        self._users = await self.database.run(store.all_users)
 
     def mood(self) -> Mood:
         return Mood('ready; say "help"')

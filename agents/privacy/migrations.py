@@ -85,4 +85,14 @@ def _create_sessions(op: Operations) -> None:
     )
 
 
-MIGRATIONS = (_create_tables, _create_ledger, _create_sessions)
+def _note_contributors(op: Operations) -> None:
+    user = sa.ForeignKey("users.name", ondelete="CASCADE")
+    op.create_table(
+        "contributors",
+        sa.Column("user", sa.Text, user, primary_key=True),
+        sa.Column("persona", sa.Text, sa.ForeignKey("personae.id"), nullable=False),
+        sa.Column("claims", sa.Integer, nullable=False),
+    )
+
+
+MIGRATIONS = (_create_tables, _create_ledger, _create_sessions, _note_contributors)

@@ -64,12 +64,18 @@ def enrol(db: sa.Connection, name: str, jid: str, token: str) -> None:
     access = {"jid": jid, "token_digest": digest(token)}
     if db.execute(users.update().filter_by(name=name).values(access)).rowcount:
         return
+    db.execute(users.insert(), {"name": name, "persona": "", **access})
+    first = add_persona(db, name, FIRST_PERSONA)
+    db.execute(users.update().filter_by(name=name).values(persona=first))
+
+
+def add_persona(db: sa.Connection, user: str, name: str) -> str:
     # The id is a public key: it says nothing of the user, and only this agent can prove it owns it.
     key = Ed25519PrivateKey.generate()
     persona = key.public_key().public_bytes_raw().hex()
-    db.execute(users.insert(), {"name": name, "persona": persona, **access})
-    row = {"id": persona, "user": name, "name": FIRST_PERSONA, "key": key.private_bytes_raw()}
+    row = {"id": persona, "user": user, "name": name, "key": key.private_bytes_raw()}
     db.execute(personae.insert(), row)
+    return persona
 
 
 def all_users(db: sa.Connection) -> list[User]:
@@ -77,7 +83,7 @@ def all_users(db: sa.Connection) -> list[User]:
 
 
 def persona_named(db: sa.Connection, user: str, name: str) -> str | None:
-    return db.scalars(sa.select(personae.c.id).filter_by(user=user, name=name)).first()
+    return db.scalars(sa.select(personae.c.id).filter_by(user=user, name=name.lower())).first()
 
 
 def place(db: sa.Connection, persona: str, door: str) -> Place | None:

@@ -33,6 +33,10 @@ def persona_in(messages):
     return next(m.content.persona for m in messages if hasattr(m.content, "persona"))
 
 
+async def test_the_shop_that_hides_its_shipping_does_not_fill_the_first_page(demo, api):
+    assert len({hit["shop"] for hit in (await search(api, "coffee"))["hits"][:10]}) > 1
+
+
 async def test_a_repeat_teaches_nothing(demo, api):
     await say(api, "search coffee")
     taught = []
@@ -98,6 +102,7 @@ async def test_why_explains_the_list_as_it_was_ranked(demo, api):
     assert "a low price" in before.partition("For it")[2].splitlines()[0]
     await say(api, "buy 10")
     assert await say(api, "why 1") == before
+    assert "Beside the hits above, it has: a higher price." in await say(api, "why 9")
     assert "no hit 999" in await say(api, "why 999", 404)
 
 
@@ -113,7 +118,7 @@ async def test_corrections(demo, api):
     await post(api, "/api/profile/corrections", change="forget", feature="brand", value="acme")
     assert set(await weights(api)) == {
         "leans to a fixed price",
-        "likes shop Thrifty Thistle",
+        "likes the shop Thrifty Thistle",
         'likes "organic" in the title',
     }
     assert "one thing" in await say(api, "like two words", 400)
@@ -122,10 +127,12 @@ async def test_corrections(demo, api):
     assert await order(api, "laptop") == first
 
 
-async def test_a_blocked_shop_is_left_out_until_unblocked(demo, api):
+async def test_a_blocked_shop_is_not_asked_until_unblocked(demo, api, messages):
     assert "the shop Old Hammer" in await say(api, "block hammer")
     await say(api, "reset profile")
     assert "Old Hammer" not in statuses(await search(api, "coffee"))
+    assert not demo.market["hammer"].requests
+    assert not any("hammer" in m.receiver and "coffee" in repr(m.content) for m in messages)
     assert "no shop named" in await say(api, "block shop Nowhere", 404)
     await say(api, "unblock old hammer")
     assert statuses(await search(api, "coffee"))["Old Hammer"] == "ok"

@@ -7,7 +7,7 @@ import pytest
 
 from agents.learning.features import features, paper_features
 from agents.learning.learner import skipped
-from agents.learning.taste import Prior, Scorer, Taste, fit_prior, similar, suggestions
+from agents.learning.taste import Scorer, Taste, fit_prior, similar, suggestions
 from ontology.offers import Offer
 from scenarios.benchmarks.result_pages import labelled_pages, offers_on
 from scenarios.market.stalls import demo_stalls
@@ -91,6 +91,17 @@ def test_no_shop_or_currency_is_favoured():
     assert scores[:2] == pytest.approx(scores[2:])
 
 
+def test_a_shop_gains_nothing_by_keeping_shipping_or_an_old_price_to_itself():
+    offers = [offer("Tea", 5), offer("Tea", 5, shipping=4), offer("Tea", 5, was_price=9)]
+    scores = Taste().scores(features([*offers, offer("Tea", 20)], "tea", NOW))
+    assert scores[0] == scores[1] == scores[2] > scores[3]
+
+
+def test_a_brand_counts_once():
+    (hit,) = features([offer("Dune & Dale Tea", 5, brand="Dune & Dale")], "tea", NOW)
+    assert (hit["brand"], hit["title"]) == ("dune & dale", ["tea"])
+
+
 def test_a_low_bid_is_cheap_only_near_the_end():
     bids = [offer("Tea", 3, bids=1, ends_at=NOW + timedelta(hours=h)) for h in (48, 0.1)]
     assert order(Taste(), features([*bids, offer("Tea", 5), offer("Tea", 9)], "tea", NOW))[:3] == [
@@ -146,14 +157,17 @@ def test_old_taste_outlives_its_lessons_and_then_fades():
 def test_an_explanation_adds_up_to_the_score():
     taste = fan(market("laptop", Taste()), 30)
     hits = market("laptop", taste)
-    scores, reasons = taste.scores(hits), Scorer.from_state(taste.basis()).explain(hits, -1)
+    scores, reasons = (
+        taste.scores(hits),
+        Scorer.from_state(taste.basis()).explain(hits, -1, len(hits)),
+    )
     assert sum(r.effect for r in reasons) == pytest.approx(scores[-1] - sum(scores) / len(scores))
     assert min(reasons, key=lambda r: r.effect).text == "an accessory"
 
 
 def test_the_user_sees_corrects_and_erases_what_was_learned():
     taste = fan(COLOURS, 1, times=3)
-    assert taste.summary()[0].text == "likes colour blue"
+    assert taste.summary()[0].text == "likes the colour blue"
     taste.adjust("colour", "green", by=5)
     assert order(Taste(taste.state()), COLOURS) == [2, 1, 0]
     taste.forget("colour", "blue")
@@ -166,8 +180,7 @@ def test_a_prior_needs_five_contributors_and_so_does_each_feature():
     crowd = [fan(COLOURS, 1) for _ in range(5)]
     assert fit_prior([*crowd[:4], Taste()]) is None
     prior = fit_prior([*crowd, *(fan(COLOURS, 2) for _ in range(4))])
-    assert "green" not in json.dumps(prior.state())
-    prior = Prior.from_state(json.loads(json.dumps(prior.state())))
+    assert ("colour", "=green") not in prior.keys
     assert order(Taste(prior=prior), COLOURS)[0] == 1
 
 
@@ -175,12 +188,13 @@ def test_a_contributor_who_leaves_leaves_no_trace():
     crowd = [fan(COLOURS, 1) for _ in range(5)]
     later = Taste(prior=fit_prior([*crowd, fan(COLOURS, 0)]))
     later.learn(COLOURS, {1: "buy"})
-    assert fit_prior([*crowd, later]).state() == fit_prior([*crowd, fan(COLOURS, 1)]).state()
+    after, never = fit_prior([*crowd, later]), fit_prior([*crowd, fan(COLOURS, 1)])
+    assert (after.keys, after.mean.tolist()) == (never.keys, never.mean.tolist())
 
 
 def test_suggestions_come_from_five_similar_personae():
-    me = fan(COLOURS, 1)
-    others = {f"p{n}": fan(COLOURS, int(n < 5)) for n in range(10)}
+    me = fan(COLOURS, 1).learned()
+    others = {f"p{n}": fan(COLOURS, int(n < 5)).learned() for n in range(10)}
     liked = {f"p{n}": ["kettle" if n < 5 else "pan", *(["rare"] * 2 * (n < 4))] for n in range(10)}
     assert suggestions(me, others, liked) == ["kettle"]
     del others["p0"]

@@ -107,7 +107,8 @@ def as_compared(offer: Offer, converted: Converted | None) -> Offer:
         return offer
     price = converted.price
     was = offer.was_price * price / offer.price if offer.was_price and offer.price else None
-    changes = {"price": price, "shipping": converted.total - price, "was_price": was}
+    shipping = None if offer.shipping is None else converted.total - price
+    changes = {"price": price, "shipping": shipping, "was_price": was}
     return offer.model_copy(update=changes | {"currency": converted.currency})
 
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,13 +19,13 @@ TITLE = "title"
 PRICE = "relative price"
 # Mean and deviation for the numbers that features.py puts on a scale of its own. Absent is zero.
 SCALED = {
-    PRICE: (-0.3, 1.0),
+    PRICE: (-0.6, 1.3),
     "match": (5.0, 1.0),
     "accessory": (-3.0, 1.0),
     "sold out": (-4.0, 0.7),
     "no price": (-2.5, 0.7),
-    "shipping": (-0.2, 0.6),
-    "discount": (0.3, 0.8),
+    "shipping": (0.0, 0.6),
+    "discount": (0.0, 0.8),
     "auction": (0.0, 1.0),
     "bids": (0.0, 0.3),
     "time left": (0.0, 0.3),
@@ -37,6 +36,7 @@ _COST = re.compile(r"price|cost|(?<![a-z])(fee|fare|preis|prix|precio)s?(?![a-z]
 _PARTS = {SLOPE: (0.0, 0.7), BEND: (0.0, 0.6), LIKE: (0.1, 0.4)}
 _COSTLY = (-1.1, 0.7)
 _VALUE = (0.0, 1.2)
+_SHOP = (0.0, 0.7)  # a hit is mostly opened for what it is, not for where it is sold
 _PRESENT = (0.6, 0.7)
 _WORD = (0.0, 0.45)
 
@@ -53,6 +53,8 @@ def belief(key: Key) -> tuple[float, float]:
         return _PARTS[part]
     if name == TITLE:
         return _WORD
+    if name == "shop":
+        return _SHOP
     if part in SWITCHES:
         return _PRESENT if part[1:] in YES else (0.0, _PRESENT[1])
     return _VALUE
@@ -74,17 +76,3 @@ class Prior:
         known = len(self.keys)
         mean[:known], precision[:known, :known] = self.mean, self.precision
         return mean, precision
-
-    def state(self) -> dict[str, Any]:
-        return {
-            "keys": [list(key) for key in self.keys],
-            "mean": self.mean.tolist(),
-            "precision": self.precision.tolist(),
-            "spreads": dict(self.spreads),
-        }
-
-    @classmethod
-    def from_state(cls, state: Mapping[str, Any]) -> "Prior":
-        keys = tuple((name, part) for name, part in state["keys"])
-        precision = np.array(state["precision"]).reshape(len(keys), len(keys))
-        return cls(keys, np.array(state["mean"]), precision, state["spreads"])

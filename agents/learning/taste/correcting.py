@@ -28,7 +28,7 @@ class Target:
 
 def meant(words: str, known: Collection[Key]) -> Target:
     words = " ".join(words.replace('"', " ").split())
-    words = re.sub(r"(?i)^(likes|dislikes|leans to) | in the title$", "", words)
+    words = re.sub(r"(?i)^(likes|dislikes|leans to) (the )?|^the | in the title$", "", words)
     features = {*SCALED, *_DISCRETE, *(name for name, _ in known)}
     if target := _phrases(features).get(_bare(words)):
         return target

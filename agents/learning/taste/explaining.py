@@ -5,7 +5,7 @@ from heapq import nlargest
 from statistics import fmean
 
 from agents.learning.learner import Features
-from agents.learning.taste.beliefs import BEND, PRICE, SCALED, SLOPE, TITLE, Key
+from agents.learning.taste.beliefs import BEND, PRICE, SCALED, SLOPE, TITLE, Key, belief
 from ontology.taste import Ground, Leaning
 
 # For less of a number, and for more.
@@ -28,6 +28,8 @@ def leaning(key: Key, weight: float) -> Leaning:
     value = part[1:] if part[0] == "=" else None
     if value is not None:
         text = f"{'likes' if weight > 0 else 'dislikes'} {value_text(name, value)}"
+    elif part == SLOPE and (usual := belief(key)[0]) * weight < 0 < usual * (usual + weight):
+        text = f"cares less than usual for {end_text(name, usual > 0)}"
     elif part == SLOPE:
         text = f"leans to {end_text(name, weight > 0)}"
     elif part == BEND:
@@ -38,21 +40,31 @@ def leaning(key: Key, weight: float) -> Leaning:
 
 
 def ground(
-    name: str, effect: float, hits: Sequence[Features], index: int, weights: Mapping[Key, float]
+    name: str,
+    effect: float,
+    hit: Features,
+    others: Sequence[Features],
+    weights: Mapping[Key, float],
 ) -> Ground:
-    """Says what this hit has of a feature."""
-    column = [hit.get(name, 0.0 if name in SCALED else None) for hit in hits]
-    value = column[index]
+    """Says what this hit has of a feature, beside the others."""
+    absent = 0.0 if name in SCALED else None
+    value = hit.get(name, absent)
     if value is None:
         text = f"no stated {name}"
     elif isinstance(value, str):
         text = value_text(name, value)
+        if (weight := weights.get((name, "=" + value), 0.0)) * effect > 0:
+            text += f", which you {'like' if weight > 0 else 'tend to pass over'}"
+        elif effect < 0:
+            text = f"not the {name} you like best"
     elif isinstance(value, list):
-        pull = {word: effect * weights.get((name, "=" + word), 0.0) for word in value}
+        pull = {w: effect * weights.get((name, "=" + w), 0.0) for w in value if len(w) > 2}
         words = [word for word in nlargest(3, pull, pull.__getitem__) if pull[word] > 0]
-        text = value_text(name, ", ".join(words)) if words else f"the words of its {name}"
+        text = value_text(name, '", "'.join(words)) if words else f"the words of its {name}"
     else:
-        text = end_text(name, value > fmean(one for one in column if isinstance(one, int | float)))
+        column = (other.get(name, absent) for other in others)
+        numbers = [one for one in column if isinstance(one, int | float)]
+        text = end_text(name, value > fmean(numbers or [0]))
     return Ground(feature=name, effect=effect, text=text)
 
 
@@ -61,4 +73,4 @@ def end_text(name: str, high: bool) -> str:
 
 
 def value_text(name: str, value: str) -> str:
-    return f'"{value}" in the title' if name == TITLE else f"{name} {value}"
+    return f'"{value}" in the title' if name == TITLE else f"the {name} {value}"

@@ -24,6 +24,7 @@ _DOUBT = 10  # the built-in belief counts for so many contributors
 _PASSES = 3
 _STEPS = 4
 
+Weights = Mapping[Key, float]  # as `Taste.learned` gives them
 Item = TypeVar("Item", bound=Hashable)
 
 
@@ -49,20 +50,19 @@ def fit_prior(contributors: Iterable[Taste]) -> Prior | None:
     return Prior(tuple(keys), mean, precision, spreads)
 
 
-def similar(taste: Taste, others: Mapping[str, Taste]) -> list[str]:
+def similar(own: Weights, others: Mapping[str, Weights]) -> list[str]:
     """The personae whose leanings agree most with this one's; none if they are too few."""
-    own = taste.learned()
-    agreement = {name: _cosine(own, other.learned()) for name, other in others.items()}
+    agreement = {name: _cosine(own, other) for name, other in others.items()}
     alike = sorted((n for n in agreement if agreement[n] > 0), key=lambda n: (-agreement[n], n))
     return alike[:NEIGHBOURS] if len(alike) >= FLOOR else []
 
 
 def suggestions(
-    taste: Taste, others: Mapping[str, Taste], liked: Mapping[str, Collection[Item]]
+    own: Weights, others: Mapping[str, Weights], liked: Mapping[str, Collection[Item]]
 ) -> list[Item]:
     """What at least five similar personae liked, the most liked first."""
     votes = Counter(
-        item for name in similar(taste, others) for item in dict.fromkeys(liked.get(name, ()))
+        item for name in similar(own, others) for item in dict.fromkeys(liked.get(name, ()))
     )
     return [item for item, count in votes.most_common() if count >= FLOOR]
 
@@ -93,6 +93,6 @@ def _quadratics(designs: Sequence[Design], weights: Array) -> tuple[Array, Array
     return curvatures, gradients + (curvatures @ weights[:, :, None])[:, :, 0]
 
 
-def _cosine(one: Mapping[Key, float], other: Mapping[Key, float]) -> float:
+def _cosine(one: Weights, other: Weights) -> float:
     shared = sum(weight * other.get(key, 0.0) for key, weight in one.items())
     return shared and shared / (hypot(*one.values()) * hypot(*other.values()))

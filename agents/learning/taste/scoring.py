@@ -32,11 +32,11 @@ class Scorer:
     def from_state(cls, state: Mapping[str, Any]) -> "Scorer":
         return cls({(name, part): w for name, part, w in state["weights"]}, state["spreads"])
 
-    def explain(self, hits: Sequence[Features], index: int) -> list[Ground]:
-        """The effects add up to the hit's score less the list's average."""
+    def explain(self, hits: Sequence[Features], index: int, top: int) -> list[Ground]:
+        """The effects add up to the hit's score less the average of the `top` first."""
         return [
-            ground(name, float(share[index] - share.mean()), hits, index, self._weights)
-            for name, share in self.shares(hits).items()
+            ground(name, float(s[index] - s[:top].mean()), hits[index], hits[:top], self._weights)
+            for name, s in self.shares(hits).items()
         ]
 
     def shares(self, hits: Sequence[Features]) -> dict[str, Array]:

@@ -6,7 +6,9 @@ from agents.privacy.actions import (
     channels,
     comparing,
     feedback,
+    personae,
     searching,
+    sharing,
     shop_admin,
     shops,
     taste,
@@ -17,7 +19,8 @@ from agents.privacy.actions.declaration import Action
 # By topic, in the order in which `help` lists them.
 TOPICS: dict[str, tuple[Action[Any], ...]] = {
     "shopping": (*searching.ACTIONS, *feedback.ACTIONS, *comparing.ACTIONS),
-    "taste": taste.ACTIONS,
+    "taste": (*taste.ACTIONS, *sharing.ACTIONS),
+    "personae": personae.ACTIONS,
     "watching": watches.ACTIONS,
     "notifications": channels.ACTIONS,
     "shops": (*shops.ACTIONS, *shop_admin.ACTIONS),

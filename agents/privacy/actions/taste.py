@@ -1,6 +1,7 @@
 """Seeing why a hit is where it is and what was learned, and putting that right."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable
 from typing import Any
 
 from pydantic import Field
@@ -18,7 +19,6 @@ from ontology.taste import (
     Correct,
     Explain,
     Explanation,
-    Ground,
     Name,
     Profile,
     ResetProfile,
@@ -30,6 +30,9 @@ from ontology.taste import (
 
 GROUNDS_SHOWN = 3
 _NEGLIGIBLE = 0.05
+# Not being these is no news.
+_EXPECTED = ("accessory", "sold out", "no price")
+_GRADED = re.compile(r"(?:^|(?<=^a ))(low|high|few|dear|loos|clos)e?(?= )")
 _CORRECTED = {
     "more": "Hits with {} will rank higher.",
     "less": "Hits with {} will rank lower.",
@@ -91,10 +94,10 @@ async def why(caller: Caller, arguments: WhyArguments) -> Result:
     if answer.hit.separate:
         lines = ["Its shop's terms keep it in the shop's own order."]
     else:
-        lines = _for_and_against(answer.grounds)
+        lines = _in_words(answer)
     item = NumberedList([hit_item(answer.hit, caller.agent.clock.now())])
-    grounds = [ground.model_dump() for ground in answer.grounds]
-    return Result([item, *lines], {"hit": hit_data(answer.hit), "grounds": grounds, "text": lines})
+    data = answer.model_dump(exclude={"hit"}) | {"hit": hit_data(answer.hit), "text": lines}
+    return Result([item, *lines], data)
 
 
 @action("GET /api/profile", Command("profile", "Show what was learned about your taste"))
@@ -111,6 +114,10 @@ async def profile(caller: Caller, arguments: Arguments) -> Result:
             f"{rule.subject} {rule.name}" for rule in shown.rules if rule.stance == stance
         ]:
             lines.append(f"{heading}: {', '.join(names)}")
+    if shown.sharing:
+        lines.append(
+            'It learns together with others, and starts from their taste. "share off" ends that.'
+        )
     if shown.leanings and shown.learner == "taste":
         lines.append("To correct it, say: like THING, dislike THING, forget THING, reset profile.")
     return Result(lines, shown.model_dump())
@@ -154,11 +161,23 @@ async def reset_profile(caller: Caller, arguments: Arguments) -> Result:
     return Result([f"All that was learned is erased.{kept}"], left.model_dump())
 
 
-def _for_and_against(grounds: Sequence[Ground]) -> list[str]:
-    lines = []
-    for heading, sign in (("For it", 1), ("Against it", -1)):
-        if texts := [ground.text for ground in grounds if sign * ground.effect > _NEGLIGIBLE]:
-            lines.append(f"{heading}: {'; '.join(texts[:GROUNDS_SHOWN])}.")
+def _in_words(answer: Explanation) -> list[str]:
+    lifting = [ground for ground in answer.grounds if ground.effect > _NEGLIGIBLE]
+    lifting = [ground for ground in lifting if ground.feature not in _EXPECTED] or lifting
+    sinking = [ground for ground in answer.grounds if ground.effect < -_NEGLIGIBLE]
+    said = {ground.text for ground in sinking[:GROUNDS_SHOWN]}
+    # Near the top, small differences decide.
+    deciding = [g for g in answer.behind if g.effect < answer.behind[0].effect / 4]
+    parts = {
+        "For it": [ground.text for ground in lifting],
+        "Against it": [ground.text for ground in sinking],
+        "Beside the hits above, it has": [
+            _GRADED.sub(r"\1er", ground.text) for ground in deciding if ground.text not in said
+        ],
+    }
+    lines = [f"{h}: {'; '.join(texts[:GROUNDS_SHOWN])}." for h, texts in parts.items() if texts]
+    if answer.hit.offer.shipping is None and any("price" in line for line in lines[1:]):
+        lines.append("Where a shop states no shipping, I count what is usual in this list.")
     return lines or ["Nothing sets it apart from the other hits, so the shops take turns."]
 
 
