@@ -1,6 +1,5 @@
 """What the participant's side of every protocol has in common."""
 
-import asyncio
 from abc import abstractmethod
 from collections import OrderedDict
 from collections.abc import Awaitable, Collection
@@ -10,25 +9,26 @@ from typing import Any, Generic, TypeVar, cast
 
 from behaviours.conversation import Conversation
 from behaviours.errors import Failed, Refused, Setback
-from behaviours.supervised import Supervised
+from behaviours.signing import is_proven
+from behaviours.supervised import Standby
 from ontology.acl import Act, Envelope
 from ontology.content import Content, Done
 from ontology.protocols import Protocol
-from ontology.roles import Role, name_of
+from ontology.roles import DOORS, Role, name_of, role_of
 
 C = TypeVar("C", bound=Content)
 MAX_CONVERSATIONS = 1000
 MAX_REMEMBERED = 5000
 
 
-class Responder(Supervised, Generic[C]):
+class Responder(Standby, Generic[C]):
     """Answers one kind of opening, with a task per conversation so that none stalls another."""
 
     def __init__(self, protocol: Protocol, kind: type[C], callers: Collection[Role]) -> None:
         super().__init__(f"{protocol.name.removeprefix('fipa-')} {kind.__name__}")
         self.protocol = protocol
         self.kind = kind
-        self.callers = frozenset(callers)
+        self.callers = frozenset(callers) | (DOORS if Role.PRIVACY in callers else frozenset())
         self._open = 0
         # Kept until the opening's deadline, after which a repeat is refused as expired.
         self._answered: OrderedDict[tuple[str, str], tuple[datetime, Envelope | None]]
@@ -46,6 +46,8 @@ class Responder(Supervised, Generic[C]):
         return f"{self._open} open"
 
     def take(self, opening: Envelope) -> None:
+        if role_of(opening.sender, self.board.domain) in DOORS and not is_proven(opening):
+            raise Refused("unsigned", "the message is not signed by the persona that it names")
         if remembered := self._answered.get((opening.sender, opening.reply_with)):
             if answer := remembered[1]:
                 self.board.answer(opening, answer.performative, answer.content)
@@ -56,9 +58,6 @@ class Responder(Supervised, Generic[C]):
             raise Failed("unreachable", f"the {name_of(self.board.address)} agent is not running")
         self._open += 1
         self.spawn(self._hold(self.board.join(opening)))
-
-    async def run(self) -> None:
-        await asyncio.Event().wait()  # `take` starts each conversation's task
 
     async def perform(
         self, conversation: Conversation, work: Awaitable[Content], until: datetime | None

@@ -89,3 +89,10 @@ class Supervised(CyclicBehaviour):
                 self.crashed(error)
                 await self.board.clock.sleep_until(self.board.clock.now() + self._pause)
                 self._pause = min(self._pause * 2, LONGEST_PAUSE)
+
+
+class Standby(Supervised):
+    """A behaviour with no loop of its own: all its work is in tasks that it spawns."""
+
+    async def run(self) -> None:
+        await asyncio.Event().wait()

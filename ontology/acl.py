@@ -32,6 +32,14 @@ class Act(StrEnum):
     PROPAGATE = "propagate"
 
 
+@dataclass(frozen=True, slots=True)
+class Proof:
+    """Signatures, with the content in the very bytes that were signed."""
+
+    payload: bytes
+    signatures: tuple[bytes, ...]
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Envelope:
     """One message. Its language is JSON in UTF-8, and its ontology is that of its content."""
@@ -46,6 +54,7 @@ class Envelope:
     in_reply_to: str | None = None
     reply_by: datetime | None = None
     reply_to: str | None = None
+    proof: Proof | None = None
 
     @property
     def return_address(self) -> str:

@@ -10,8 +10,13 @@ class Role(StrEnum):
     MONITOR = "monitor"
     VENDOR = "vendor"
     DIRECTORY = "directory"
+    GATEWAY = "gateway"
+    RELAY = "relay"
 
 
+# The gateway speaks for the doors that users run themselves.
+DOORS = frozenset({Role.PRIVACY, Role.GATEWAY})
+USUAL_ROLES = tuple(role for role in Role if role not in (Role.GATEWAY, Role.RELAY))
 _SHOP_PREFIX = f"{Role.VENDOR}-"
 
 
@@ -31,4 +36,5 @@ def role_of(address: str, domain: str) -> Role | None:
         return None
     if name.startswith(_SHOP_PREFIX):
         return Role.VENDOR
-    return next((role for role in Role if role == name), None)
+    # Anybody may run a relay, so it has no standing in the society.
+    return next((role for role in Role if role == name and role is not Role.RELAY), None)

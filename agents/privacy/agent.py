@@ -9,6 +9,7 @@ from agents.privacy.actions.declaration import Caller
 from agents.privacy.delivery.dispatch import Dispatch
 from agents.privacy.doors import api, chat
 from agents.privacy.doors.web.site import Site
+from agents.privacy.keyring import Keyring
 from agents.privacy.migrations import MIGRATIONS
 from agents.privacy.results import Result
 from agents.privacy.settings import WebSettings
@@ -33,6 +34,7 @@ class PrivacyAgent(SocietyAgent):
         settings: WebSettings,
     ) -> None:
         super().__init__(context)
+        self.board.post = self.add(Keyring(self.database, self.board.post)).post
         self._site = Site(self, network, settings)
         self.delivery = Dispatch(self, network)
         self._listener = listener

@@ -1,6 +1,7 @@
 """Users and their personae. This is the only place where the two meet, and it holds no query."""
 
 import hashlib
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import sqlalchemy as sa
@@ -84,6 +85,10 @@ def all_users(db: sa.Connection) -> list[User]:
 
 def persona_named(db: sa.Connection, user: str, name: str) -> str | None:
     return db.scalars(sa.select(personae.c.id).filter_by(user=user, name=name.lower())).first()
+
+
+def keys_of(db: sa.Connection, ids: Collection[str]) -> dict[str, bytes]:
+    return {row.id: row.key for row in db.execute(personae.select().where(personae.c.id.in_(ids)))}
 
 
 def place(db: sa.Connection, persona: str, door: str) -> Place | None:

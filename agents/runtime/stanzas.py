@@ -8,6 +8,7 @@
     </message>
 
 The stanza's id is `reply-with`. Long content goes in several stanzas marked `page="2/3"`.
+An opening that names a persona also has a `signature`, in hex.
 """
 
 from collections.abc import Iterator
@@ -19,7 +20,7 @@ from pydantic import ValidationError
 
 from agents.runtime.xmltext import attribute, text
 from behaviours.errors import Failed
-from ontology.acl import Act, Envelope
+from ontology.acl import Act, Envelope, Proof
 from ontology.content import CONTENTS, Content, Done, complaint
 
 NAMESPACE = "urn:shopfolk:acl:1"
@@ -43,6 +44,7 @@ def encode(envelope: Envelope) -> bytes:
         "in-reply-to": envelope.in_reply_to,
         "reply-by": envelope.reply_by and envelope.reply_by.isoformat(),
         "reply-to": envelope.reply_to,
+        "signature": envelope.proof and " ".join(map(bytes.hex, envelope.proof.signatures)),
     }
     head = (
         f'<message to={attribute(envelope.receiver)} type="chat"'
@@ -54,7 +56,7 @@ def encode(envelope: Envelope) -> bytes:
         f' ontology="{kind.ontology}" type="{kind.__name__}"'
         + "".join([f" {name}={attribute(value)}" for name, value in optional.items() if value])
     ).encode()
-    payload = _payload(envelope.content)
+    payload = payload_of(envelope)
     if len(payload) <= PAGE_BYTES:
         return b"%s>%s</acl></message>" % (head, payload)
     pages = list(_pages(payload))
@@ -68,8 +70,9 @@ def encode(envelope: Envelope) -> bytes:
     )
 
 
-def _payload(content: Content) -> bytes:
-    payload = content.model_dump_json(exclude_defaults=True).encode()
+def payload_of(envelope: Envelope) -> bytes:
+    content, proof = envelope.content, envelope.proof
+    payload = proof.payload if proof else content.model_dump_json(exclude_defaults=True).encode()
     for sign, escaped in _ESCAPES + (_NON_CHARACTERS if b"\xef" in payload else []):
         payload = payload.replace(sign, escaped)
     return payload
@@ -120,6 +123,7 @@ class Decoder:
                 content=_content(parameters, payload),
                 reply_by=_instant(parameters.get("reply-by")),
                 reply_to=parameters.get("reply-to"),
+                proof=_proof(parameters.get("signature"), payload),
             )
         except ValidationError as error:
             raise Malformed(complaint(error), heading) from None
@@ -152,6 +156,12 @@ def _content(parameters: dict[str, str], payload: str) -> Content:
     if kind is None:
         raise ValueError("the ontology has no such type of content")
     return kind.model_validate_json(payload)
+
+
+def _proof(signatures: str | None, payload: str) -> Proof | None:
+    if signatures is None:
+        return None
+    return Proof(payload.encode(), tuple(map(bytes.fromhex, signatures.split())))
 
 
 def _instant(written: str | None) -> datetime | None:

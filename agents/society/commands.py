@@ -47,14 +47,14 @@ def start(
     from agents.society.launcher import Society
     from agents.society.running import run, until_signalled
     from agents.society.settings import load_settings
-    from ontology.roles import Role
+    from ontology.roles import USUAL_ROLES, Role
 
     names = only.lower().replace(",", " ").split()
     if unknown := [name for name in names if name not in list(Role)]:
         fail(f"there is no role {unknown[0]}; the roles are {', '.join(Role)}")
     folder = DataFolder(data)
     try:
-        roles = set(map(Role, names)) or set(Role)
+        roles = set(map(Role, names)) or set(USUAL_ROLES)
         run(until_signalled(Society(folder, load_settings(folder.settings), roles=roles), "help"))
     except CannotStart as error:
         fail(error)

@@ -27,7 +27,7 @@ from agents.vendor.general.agent import GeneralVendorAgent
 from behaviours.clock import Clock
 from ontology.acl import Envelope
 from ontology.protocols import SUBSCRIBE
-from ontology.roles import Role
+from ontology.roles import USUAL_ROLES, Role
 
 
 class Society:
@@ -38,7 +38,7 @@ class Society:
         folder: DataFolder,
         settings: Settings,
         *,
-        roles: Collection[Role] = tuple(Role),
+        roles: Collection[Role] = USUAL_ROLES,
         clock: Clock | None = None,
         tap: Callable[[Envelope], None] | None = None,
     ) -> None:
