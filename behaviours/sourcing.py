@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
 from behaviours.awarding import left_out, loosened, rejections
@@ -27,6 +27,10 @@ class Delivery:
     offers: tuple[Offer, ...] = ()
 
 
+# Hears of each shop as it is awarded or left out, and again as it delivers or fails.
+Listener = Callable[[Delivery], None]
+
+
 async def source(board: Switchboard, call: Call) -> list[Delivery]:
     """What each shop delivered or why it did not, by the call's deadline, in order of name."""
     services = await providers(board, SHOP_SERVICE)
@@ -39,7 +43,11 @@ async def source(board: Switchboard, call: Call) -> list[Delivery]:
 
 
 async def source_from(
-    board: Switchboard, vendors: Mapping[str, str], call: Call, keep: Wish
+    board: Switchboard,
+    vendors: Mapping[str, str],
+    call: Call,
+    keep: Wish,
+    tell: Listener = lambda _: None,
 ) -> list[Delivery]:
     """From these vendors, given with their shops' names, the offers that `keep` admits."""
     with Tendering(board, vendors, Bid, Findings) as tendering:
@@ -51,17 +59,23 @@ async def source_from(
         for bidder, reason in rejections(bids, call).items():
             tendering.reject(bidder, reason)
             del bids[bidder]
-        results = await asyncio.gather(*(tendering.award(bidder, call.deadline) for bidder in bids))
-    deliveries = [
-        _delivered(vendors[bidder], findings, keep)
-        for bidder, findings in zip(bids, results, strict=True)
-        if findings is not None
-    ] + [
-        _excused(vendors[bidder], setback.reason)
-        for bidder, setback in tendering.setbacks.items()
-        if setback.reason.code not in _UNREPORTED
-    ]
-    return sorted(deliveries, key=lambda delivery: delivery.report.name)
+
+        async def outcome(bidder: str) -> Delivery | None:
+            shop, findings = vendors[bidder], None
+            if bidder in bids:
+                tell(Delivery(ShopReport(name=shop, status="waiting")))
+                findings = await tendering.award(bidder, call.deadline)
+            if findings is not None:
+                delivery = _delivered(shop, findings, keep)
+            elif (reason := tendering.setbacks[bidder].reason).code in _UNREPORTED:
+                return None
+            else:
+                delivery = _excused(shop, reason)
+            tell(delivery)
+            return delivery
+
+        deliveries = await asyncio.gather(*map(outcome, vendors))
+    return sorted(filter(None, deliveries), key=lambda delivery: delivery.report.name)
 
 
 async def source_pages(

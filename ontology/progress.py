@@ -1,6 +1,6 @@
 """A search that is followed as it runs."""
 
-from ontology.content import Content, Text
+from ontology.content import Content
 from ontology.offers import Offer
 from ontology.shopping import Results, Search
 from ontology.sourcing import ShopReport
@@ -13,9 +13,8 @@ class FollowSearch(Content):
 
 
 class Progress(Content):
-    """First the shops that are asked; then each one's report and first offers; last the list."""
+    """A shop's state (`waiting` until it answers) with its first offers; or at last the list."""
 
-    asked: tuple[Text, ...] = ()
-    report: ShopReport | None = None
+    shop: ShopReport | None = None
     offers: tuple[Offer, ...] = ()
     results: Results | None = None

@@ -1,11 +1,11 @@
 """The learning agent."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import AsyncGenerator, Sequence
 from datetime import timedelta
 from pathlib import Path
 
-from agents.learning import lists, store, teaching
+from agents.learning import following, lists, store, teaching
 from agents.learning.community import Community
 from agents.learning.comparing.exchange import Exchange, commonest, for_shops
 from agents.learning.comparing.rates import RateDesk
@@ -18,8 +18,10 @@ from agents.runtime.agent import Mood, SocietyAgent
 from agents.runtime.context import Context
 from agents.runtime.settings import NetworkSettings
 from behaviours.registration import providers
-from behaviours.sourcing import Delivery, may_serve, shop_names, source_from
+from behaviours.sourcing import Delivery, Listener, may_serve, shop_names, source_from
+from behaviours.subscribe import Publisher
 from ontology.comparing import FetchRates, GiveRates, ShowRates
+from ontology.progress import FollowSearch, Progress
 from ontology.protocols import QUERY
 from ontology.roles import Role
 from ontology.shopping import Feedback, Noted, Rank, Recall, Results, Search
@@ -62,7 +64,8 @@ class LearningAgent(SocietyAgent):
     async def setup(self) -> None:
         await self._rates.open()
         doors = {Role.PRIVACY}
-        self.serve(Search, self._search, doors)
+        self.serve(Search, lambda search, _: self._search(search), doors)
+        self.add(Publisher(FollowSearch, self._follow, doors))
         self.serve(Rank, self._rank, {Role.MONITOR})
         self.serve(Feedback, self._learn, doors)
         self.serve(Recall, self._recall, doors, QUERY)
@@ -85,7 +88,10 @@ class LearningAgent(SocietyAgent):
     def facts(self) -> dict[str, str]:
         return {"learner": self._settings.learner}
 
-    async def _search(self, search: Search, sender: str) -> Results:
+    def _follow(self, asked: FollowSearch) -> AsyncGenerator[Progress, None]:
+        return following.progress(lambda tell: self._search(asked.search, tell))
+
+    async def _search(self, search: Search, tell: Listener | None = None) -> Results:
         rates, blocked, services = await asyncio.gather(
             self._rates.current(),
             self._blocked(search.persona),
@@ -105,7 +111,14 @@ class LearningAgent(SocietyAgent):
             for address, name in shop_names(services).items()
             if name not in blocked.shops and may_serve(services[address], call.wish)
         }
-        deliveries = await source_from(self.board, vendors, call, call.wish)
+
+        def relay(delivery: Delivery) -> None:
+            if tell:
+                exchange = Exchange.among([delivery.offers], rates, home)
+                for allowed in lists.unblocked([delivery], blocked):
+                    tell(lists.limited(allowed, exchange.understood(search.wish), exchange))
+
+        deliveries = await source_from(self.board, vendors, call, call.wish, relay)
         deliveries = lists.unblocked(deliveries, blocked)
         self._searches += 1
         exchange = Exchange.among((d.offers for d in deliveries), rates, home)

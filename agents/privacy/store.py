@@ -91,6 +91,10 @@ def keys_of(db: sa.Connection, ids: Collection[str]) -> dict[str, bytes]:
     return {row.id: row.key for row in db.execute(personae.select().where(personae.c.id.in_(ids)))}
 
 
+def persona_name(db: sa.Connection, persona: str) -> str | None:
+    return db.scalars(sa.select(personae.c.name).filter_by(id=persona)).first()
+
+
 def place(db: sa.Connection, persona: str, door: str) -> Place | None:
     row = db.execute(places.select().filter_by(persona=persona, door=door)).first()
     return Place(row.search, row.last_shown) if row else None

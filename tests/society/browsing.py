@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from playwright.async_api import async_playwright
 
 from agents.privacy.doors.web.tickets import login_link
+from tests.society.support import add_module
 
 FLAGS = [
     "--disable-gpu",
@@ -39,3 +40,11 @@ async def search(page, words):
     await page.get_by_role("searchbox").fill(words)
     async with page.expect_navigation():
         await page.keyboard.press("Enter")
+
+
+async def with_pictures(society):
+    """Has the module of `support.shop` read each hit's picture too."""
+    source = (society.folder.shops / "mine.xml").read_text()
+    await add_module(
+        society, source.replace("</hits>", '<image css="img" attribute="src"/></hits>')
+    )

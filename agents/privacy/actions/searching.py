@@ -1,6 +1,7 @@
 """Searching all shops, and paging through the hits."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from datetime import datetime, timedelta
 from itertools import groupby
 from typing import Annotated, Any
@@ -13,10 +14,12 @@ from agents.privacy.narrowing import Narrowing, by_total
 from agents.privacy.results import Block, Item, NumberedList, Result
 from agents.privacy.wishes import read_wish
 from agents.privacy.wording import conversion_notes, counted, hit_details, total_text, wish_text
-from behaviours.errors import Refused
+from behaviours.errors import NoAnswer, Refused
 from behaviours.request import query, request
+from behaviours.subscribe import Subscription
 from ontology.content import Text
 from ontology.offers import Amount, Currency, ShopKind
+from ontology.progress import FollowSearch, Progress
 from ontology.roles import Role
 from ontology.shopping import Hit, Recall, Results, Search
 from ontology.sourcing import ShopReport, Wish
@@ -59,6 +62,24 @@ async def search(caller: Caller, arguments: SearchArguments) -> Result:
     asked = Search(persona=caller.persona, wish=arguments.wish())
     results = await request(caller.board, Role.LEARNING, asked, Results, LONGEST_SEARCH)
     return await show(caller, results)
+
+
+async def follow(
+    caller: Caller, arguments: SearchArguments, tell: Callable[[Progress], Awaitable[None]]
+) -> Results:
+    """The same search, for a door that can show each shop's answer as it comes."""
+    asked = FollowSearch(search=Search(persona=caller.persona, wish=arguments.wish()))
+    clock = caller.agent.clock
+    with suppress(TimeoutError):
+        async with (
+            clock.deadline(clock.now() + LONGEST_SEARCH),
+            Subscription(caller.board, Role.LEARNING, asked, Progress) as steps,
+        ):
+            async for step in steps:
+                if step.results:
+                    return step.results
+                await tell(step)
+    raise NoAnswer("timeout", "the search did not end in time")
 
 
 @action("GET /api/searches/{search}")

@@ -147,7 +147,7 @@ async def remove_watch(caller: Caller, arguments: OneWatch) -> Result:
 @action("POST /api/checks", Command("check [N]", "Check all watches now, or one", any_watch))
 async def check_watches(caller: Caller, arguments: AnyWatch) -> Result:
     """Returns when each running watch has been fetched afresh and its alerts are stored."""
-    patience = CHAT_PATIENCE if caller.door == "chat" else LONGEST_CHECK
+    patience = CHAT_PATIENCE if caller.door in ("chat", "web") else LONGEST_CHECK
     done = await _check(caller, arguments.watch, patience)
     if not done.checked + done.failed + done.pending:
         return Result(["There is nothing to check."], done.model_dump())

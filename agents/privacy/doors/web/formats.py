@@ -9,7 +9,9 @@ from pydantic import TypeAdapter
 from yarl import URL
 
 from agents.privacy import wording
+from agents.privacy.wishes import read_wish
 from agents.runtime.inspection import span
+from behaviours.errors import Refused
 
 _DURATION = TypeAdapter(timedelta)
 
@@ -20,6 +22,11 @@ def money(amount: str | Decimal, currency: str | None = None) -> str:
 
 def moment(given: str | datetime) -> datetime:
     return datetime.fromisoformat(given) if isinstance(given, str) else given
+
+
+def day(given: str | datetime) -> str:
+    at = moment(given).astimezone()
+    return f"{at.day} {at:%b %Y}"
 
 
 def relative(given: str | datetime, now: datetime) -> str:
@@ -46,7 +53,8 @@ def upper_first(text: str) -> str:
 
 def typed(wish: Mapping[str, Any]) -> str:
     """A wish as it would be typed into the search box."""
-    parts = [wish["words"]]
+    words = wish["words"]
+    parts = [words if _is_plain(words) else f'"{words}"']
     if wish["below"] is not None:
         parts.append(f"under {money(wish['below'], wish['currency'])}")
     parts += [f"-{word}" if word.isalpha() else f'-"{word}"' for word in wish["without"]]
@@ -55,6 +63,14 @@ def typed(wish: Mapping[str, Any]) -> str:
     return " ".join(parts)
 
 
+def _is_plain(words: str) -> bool:
+    """Whether none of the words would be taken for a filter."""
+    try:
+        return read_wish(words) == {"words": words, "without": ()}
+    except Refused:
+        return False
+
+
 FILTERS: dict[str, Callable[..., object]] = {
-    one.__name__: one for one in (money, moment, relative, period, host, upper_first, typed)
+    one.__name__: one for one in (money, moment, day, relative, period, host, upper_first, typed)
 }

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from agents.privacy.agent import PrivacyAgent
     from agents.privacy.doors.web.site import Site
 
+MOST_SHOWN = 1000
+
 
 def local_path(given: str) -> str | None:
     """Only if it cannot lead to another site."""
@@ -33,6 +35,7 @@ class Notice:
     text: str
     undo: str | None = None
     fields: Mapping[str, Any] = field(default_factory=dict)
+    link: str | None = None
 
 
 @dataclass
@@ -80,6 +83,11 @@ class Visit:
         secure = self.request.headers.get("X-Forwarded-Proto") == "https"
         return f"{'https' if secure else 'http'}://{self.request.host}"
 
+    def shown(self, at_first: int) -> int:
+        """How many rows of a long list were asked for."""
+        wanted = self.request.query.get("shown", "")[:4]
+        return min(int(wanted) or 1, MOST_SHOWN) if wanted.isdecimal() else at_first
+
     def filled(self, *names: str) -> dict[str, str]:
         """These fields of the form, less those left empty."""
         return {name: value for name in names if (value := self.form.get(name, "").strip())}
@@ -95,9 +103,11 @@ class Visit:
         """What the API would answer. The blocks are worded for chat, so pages start from this."""
         return (await self.run(action, **given)).data
 
+    def markup(self, template: str, /, **values: object) -> str:
+        return TEMPLATES.get_template(template).render(values, visit=self, now=self.now)
+
     def render(self, template: str, /, status: int = 200, **values: object) -> web.Response:
-        text = TEMPLATES.get_template(template).render(values, visit=self, now=self.now)
-        body = text.encode(errors="replace")
+        body = self.markup(template, **values).encode(errors="replace")
         return web.Response(body=body, status=status, content_type="text/html", charset="utf-8")
 
     def redirect(self, path: str, notice: Notice | str | None = None) -> web.Response:

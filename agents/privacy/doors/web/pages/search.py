@@ -1,17 +1,23 @@
 """Searching, and acting on hits. A query travels only in a form's body, never in an address."""
 
+import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
 from aiohttp import web
 
 from agents.privacy.actions import feedback, searching, taste
+from agents.privacy.actions.declaration import validated
+from agents.privacy.doors.chat import sentence
 from agents.privacy.doors.web.page import page
 from agents.privacy.doors.web.visit import Notice, Visit
 from agents.privacy.narrowing import Narrowing
 from agents.privacy.wording import counted
+from behaviours.errors import Setback
+from ontology.progress import Progress
 
 AT_A_TIME = 20
 HitData = Mapping[str, Any]
@@ -23,13 +29,35 @@ async def search(visit: Visit) -> web.Response:
     return visit.redirect(f"/searches/{found['id']}")
 
 
+@page("POST /searches/live")
+async def live(visit: Visit) -> web.StreamResponse:
+    """A line of JSON for each step: markup for a shop, and at last a path or a problem."""
+    arguments = validated(searching.SearchArguments, {"query": visit.form.get("query", "")})
+    headers = {"Content-Type": "application/x-ndjson", "X-Accel-Buffering": "no"}
+    response = web.StreamResponse(headers=headers)
+    await response.prepare(visit.request)
+
+    async def write(**line: str) -> None:
+        await response.write(json.dumps(line).encode() + b"\n")
+
+    async def tell(step: Progress) -> None:
+        await write(html=visit.markup("progress.html", **step.model_dump(mode="json")))
+
+    with suppress(ConnectionError):  # the browser has moved on
+        try:
+            found = await searching.follow(visit.caller, arguments, tell)
+            await write(path=f"/searches/{found.id}")
+        except Setback as setback:
+            await write(problem=sentence(setback.reason.text))
+    return response
+
+
 @page("GET /searches/{search}")
 async def results(visit: Visit) -> web.Response:
     asked = visit.request.query
     narrowing = {name: asked[name] for name in Narrowing.model_fields if asked.get(name)}
     found = await visit.data(searching.recall, **visit.request.match_info, **narrowing)
-    wanted = asked.get("shown", "")[:4]
-    shown = int(wanted) if wanted.isdecimal() else AT_A_TIME
+    shown = visit.shown(AT_A_TIME)
     ranked = _by_product([hit for hit in found["hits"] if not hit["separate"]])
     separate = [hit for hit in found["hits"] if hit["separate"]]
     return visit.render(
@@ -94,4 +122,4 @@ def _total(hit: HitData) -> tuple[bool, str, Decimal]:
     return hit["total"] is None, compared["currency"] or "", Decimal(compared["total"] or 0)
 
 
-PAGES = (search, results, react, undo, why, picture)
+PAGES = (search, live, results, react, undo, why, picture)

@@ -1,3 +1,4 @@
 import "./forms.js";
 import "./search.js";
 import "./hits.js";
+import "./unread.js";
