@@ -17,7 +17,7 @@ from agents.privacy.store import all_users
 from agents.runtime.database import Database
 from agents.society.folder import DataFolder
 from behaviours.clock import Clock
-from ontology.watching import MAX_AT_ONCE, AddWatches, WatchPlan
+from ontology.watching import MAX_AT_ONCE, AddWatches, Terms, WatchPlan
 from scenarios.person import Person
 from scenarios.process import access, api_session, started, write_settings
 
@@ -42,11 +42,11 @@ async def measure(count: int, rounds: int) -> Rows:
     async with AsyncExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         write_settings(folder)
-        shop = await _open_shop(stack)
+        shop = await open_shop(stack)
         pid = (await stack.enter_async_context(started(folder))).pid
         api = await stack.enter_async_context(api_session(access(folder)))
         owner = await stack.enter_async_context(Person(access(folder)["xmpp"]))
-        await _stock(DataFolder(folder), [f"{shop}/p/{number}" for number in range(count)])
+        await stock(DataFolder(folder), [f"{shop}/p/{number}" for number in range(count)], Terms())
         await _post(api, "/api/checks")
         memory, before = megabytes(pid), cpu_seconds(pid)
         for _ in range(rounds):
@@ -66,18 +66,20 @@ async def measure(count: int, rounds: int) -> Rows:
     return [(f"{count:,} watches: {name}", figure) for name, figure in rows]
 
 
-async def _stock(folder: DataFolder, urls: list[str]) -> None:
+async def stock(folder: DataFolder, urls: list[str], terms: Terms) -> None:
     """Straight into the monitor's database, since adding is not what is measured."""
     privacy, monitor = (Database(folder.database_url(role)) for role in ("privacy", "monitor"))
     [owner] = await privacy.run(all_users)
     for start in range(0, len(urls), MAX_AT_ONCE):
-        plans = tuple(WatchPlan(urls=(url,)) for url in urls[start : start + MAX_AT_ONCE])
+        plans = tuple(
+            WatchPlan(urls=(url,), terms=terms) for url in urls[start : start + MAX_AT_ONCE]
+        )
         asked = AddWatches(persona=owner.persona, plans=plans)
         await monitor.run(watches.add, asked, timedelta(hours=3), Clock().now())
     await asyncio.gather(privacy.close(), monitor.close())
 
 
-async def _open_shop(stack: AsyncExitStack) -> str:
+async def open_shop(stack: AsyncExitStack) -> str:
     process = await asyncio.create_subprocess_exec(
         *(sys.executable, "-m", "scenarios.benchmarks._shelves"),
         stdout=asyncio.subprocess.PIPE,

@@ -143,7 +143,7 @@ async def test_a_watch_raises_an_alert_and_no_page_has_a_serious_fault(demo, pag
     clock.advance(timedelta(minutes=1))
     market["larder"].stall.changes[good] = {"price": Decimal("29.00"), "in_stock": True}
     await press(page, "Check now")
-    await said(page, "1 alert")
+    await said(page, "Checked 1 page")
     await expect(page.locator(".chart")).to_contain_text("29.00")
     await expect(page.locator("[href='/alerts']")).to_have_attribute("data-count", "1")
     await examine()

@@ -1,0 +1,63 @@
+"""How fast the web app's pages answer, with few watches and with many."""
+
+import asyncio
+import statistics
+import tempfile
+import time
+from contextlib import AsyncExitStack
+from decimal import Decimal
+from pathlib import Path
+
+import aiohttp
+
+from agents.privacy.doors.web.tickets import login_link
+from agents.society.folder import DataFolder
+from behaviours.clock import Clock
+from ontology.watching import Terms
+from scenarios.benchmarks.watching import open_shop, stock
+from scenarios.process import access, api_session, started, write_settings
+
+REPEATS = 20
+Rows = list[tuple[str, str]]
+
+
+def run(data: Path) -> Rows:
+    return asyncio.run(measure(100)) + asyncio.run(measure(10_000))
+
+
+async def measure(count: int) -> Rows:
+    """Every watch is under its target, so there are as many unread alerts as watches."""
+    async with AsyncExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        write_settings(folder)
+        shop = await open_shop(stack)
+        await stack.enter_async_context(started(folder, "demo"))
+        urls = [f"{shop}/p/{number}" for number in range(count)]
+        await stock(DataFolder(folder), urls, Terms(below=Decimal(1000)))
+        api = await stack.enter_async_context(api_session(access(folder)))
+        await api.post("/api/checks", raise_for_status=True)
+        found = await (await api.post("/api/searches", json={"query": "coffee"})).json()
+        jar = aiohttp.CookieJar(unsafe=True)
+        browser = aiohttp.ClientSession(
+            access(folder)["web"], cookie_jar=jar, raise_for_status=True
+        )
+        await stack.enter_async_context(browser)
+        await browser.get(login_link("", access(folder)["token"], Clock().now()))
+        paths = {
+            "home": "/",
+            "watches": "/watches",
+            "last page of watches": f"/watches?after={count - 30}",
+            "one watch": f"/watches/{count}",
+            "alerts": "/alerts",
+            f"results of {len(found['hits'])} hits": f"/searches/{found['id']}",
+        }
+        return [(f"{count:,} watches: {n}", await _timed(browser, p)) for n, p in paths.items()]
+
+
+async def _timed(browser: aiohttp.ClientSession, path: str) -> str:
+    times = []
+    for _ in range(REPEATS):
+        began = time.perf_counter()
+        await (await browser.get(path)).read()
+        times.append(1000 * (time.perf_counter() - began))
+    return f"median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms"
