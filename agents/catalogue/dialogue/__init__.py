@@ -1,0 +1,1 @@
+"""The one dialogue that every door presents."""
