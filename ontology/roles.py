@@ -9,6 +9,7 @@ class Role(StrEnum):
     LEARNING = "learning"
     MONITOR = "monitor"
     VENDOR = "vendor"
+    CATALOGUE = "catalogue"
     DIRECTORY = "directory"
     GATEWAY = "gateway"
     RELAY = "relay"

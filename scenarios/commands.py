@@ -14,7 +14,7 @@ commands.add_typer(scenario, name="scenario")
 
 @commands.command()
 def demo(data: Data = DEMO_HOME) -> None:
-    """Run the society with five made-up shops."""
+    """Run the society with five made-up shops and a sample catalogue."""
     from agents.society.errors import CannotStart
     from agents.society.folder import DataFolder
     from agents.society.running import run, until_signalled

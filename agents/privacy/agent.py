@@ -5,6 +5,7 @@ import socket
 from aiohttp import web
 
 from agents.privacy import store
+from agents.privacy.actions import catalogue, is_command
 from agents.privacy.actions.declaration import Caller
 from agents.privacy.delivery.dispatch import Dispatch
 from agents.privacy.doors import api, chat
@@ -86,7 +87,8 @@ class PrivacyAgent(SocietyAgent):
         """A typed command. The owner may also inspect this agent, as any other."""
         if caller.user.name == OWNER and inspection.command_in(line) not in (None, "help"):
             return Result([inspection.answer(self, line)])
-        return await chat.obey(caller, line)
+        answered = await catalogue.as_answer(caller, line, is_command(line))
+        return answered or await chat.obey(caller, line)
 
     async def on_chat(self, person: str, line: str) -> str:
         user = next(user for user in self._users if user.jid == person)

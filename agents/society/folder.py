@@ -18,6 +18,7 @@ class DataFolder:
         self.settings = path / "shopfolk.toml"
         self.access = path / "access.json"
         self.shops = path / "shops"
+        self.catalogues = path / "catalogues"
         self.certificate = path / "certificate.pem"
         self.run = path / "run"
         self._databases = path / "databases"
@@ -26,7 +27,7 @@ class DataFolder:
     def create(self) -> None:
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-            for folder in (self.shops, self.run, self._databases, self._secrets):
+            for folder in (self.shops, self.catalogues, self.run, self._databases, self._secrets):
                 folder.mkdir(mode=0o700, exist_ok=True)
         except OSError as error:
             raise CannotStart(f"cannot use {error.filename} for data: {error.strerror}") from None

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from contextlib import AsyncExitStack
 from typing import Any, Self
 
+from agents.catalogue.agent import CatalogueAgent
 from agents.directory.agent import DirectoryAgent
 from agents.learning.agent import LearningAgent
 from agents.monitor.agent import MonitorAgent
@@ -106,6 +107,10 @@ class Society:
         if Role.MONITOR in self._roles:
             context = await self.context_for(Role.MONITOR)
             await self._launch(MonitorAgent(context, self.settings.monitor))
+        if Role.CATALOGUE in self._roles:
+            context = await self.context_for(Role.CATALOGUE)
+            catalogue = self.settings.catalogue
+            await self._launch(CatalogueAgent(context, catalogue, self.folder.catalogues))
         if Role.PRIVACY in self._roles:
             await self._open_doors()
 

@@ -10,6 +10,7 @@ from typing import Any, Self
 from pydantic import ValidationError, field_validator, model_validator
 from pydantic_core import ErrorDetails
 
+from agents.catalogue.settings import CatalogueSettings
 from agents.learning.settings import LearningSettings
 from agents.monitor.settings import MonitorSettings
 from agents.privacy.settings import WebSettings
@@ -51,6 +52,7 @@ class Settings(Section):
     vendor: VendorSettings = VendorSettings()
     learning: LearningSettings = LearningSettings()
     monitor: MonitorSettings = MonitorSettings()
+    catalogue: CatalogueSettings = CatalogueSettings()
 
 
 _KEYS = {

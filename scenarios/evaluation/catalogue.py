@@ -1,20 +1,24 @@
 """Measures a catalogue tree: the turns that it takes, and the classes that it predicts."""
 
 import heapq
+import json
 import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
 from agents.catalogue.products.attributes import Rows, Weights
 from agents.catalogue.products.catalogue import Catalogue
+from agents.catalogue.products.exports import plain_table
+from agents.catalogue.products.reading import catalogue_of
 from agents.catalogue.trees.classes import major, popularity_classes, predicted
 from agents.catalogue.trees.paper import paper_tree
 from agents.catalogue.trees.shortest import shortest_tree
 from agents.catalogue.trees.tree import Answer, Node, Tree
-from agents.runtime.tables import BadTable
+from agents.runtime.tables import MAX_BYTES, BadTable, read_table
 from ontology.catalogue import MAX_OPTIONS
 
 METHODS: dict[str, Callable[[Catalogue, Weights, Rows | None], Tree]] = {
@@ -31,6 +35,36 @@ class Built:
     seconds: float
 
 
+def evaluate(
+    csv: Path,
+    wanted: list[str],
+    popularity: Path | None,
+    method: str,
+    paths_out: Path | None,
+    pmml_out: Path | None,
+) -> list[tuple[str, str]]:
+    with csv.open("rb") as file:
+        table = read_table(file.read(MAX_BYTES + 1))
+    # Paths are by row, so an export is only unfolded when no column is named.
+    catalogue = catalogue_of(table if wanted else plain_table(table), wanted)
+    weights = np.full(len(catalogue), 1 / len(catalogue))
+    if popularity:
+        weights = read_weights(popularity.read_text("utf-8-sig", "replace"), len(catalogue))
+    built = build(method, catalogue, weights)
+    found = paths(built.tree)
+    if paths_out:
+        with paths_out.open("w", encoding="utf-8") as out:
+            out.writelines(json.dumps(path) + "\n" for path in found)
+    if pmml_out:
+        from agents.catalogue.trees.pmml import to_pmml
+
+        pmml_out.write_text(to_pmml(built.tree), "utf-8")
+    asked = [attribute.column for attribute in catalogue.attributes]
+    unfit = ", ".join(name for name in wanted if name not in asked)
+    notes = [("left out, as nobody could answer it", unfit)] if unfit else []
+    return notes + report(method, built, np.array([len(path) for path in found]))
+
+
 def read_weights(text: str, products: int) -> Weights:
     """One number on each line, under an optional heading."""
     weights = []
@@ -45,7 +79,7 @@ def read_weights(text: str, products: int) -> Weights:
         raise BadTable(f"there are {products:,} products, but {len(weights):,} weights")
     if min(weights) < 0 or not 0 < sum(weights) < math.inf:
         raise BadTable("the weights must be finite, none negative, and not all zero")
-    return np.array(weights) / sum(weights)
+    return np.asarray(np.array(weights) / sum(weights))
 
 
 def build(method: str, catalogue: Catalogue, weights: Weights) -> Built:
@@ -135,7 +169,9 @@ def _accuracies(method: str, tree: Tree) -> list[tuple[str, str]]:
     """As in the paper: on all products, and on a random third after training on the others."""
     classes, everything = popularity_classes(tree.weights), tree.catalogue.everything()
     trials = [("training accuracy", tree, everything)]
-    held_out, known = np.split(np.random.default_rng(0).permutation(everything), [len(classes) // 3])
+    held_out, known = np.split(
+        np.random.default_rng(0).permutation(everything), [len(classes) // 3]
+    )
     if len(held_out):
         partial = METHODS[method](tree.catalogue, tree.weights, known)
         trials.append(("held-out accuracy", partial, held_out))

@@ -52,3 +52,34 @@ def ranking(
         fail(f"{error.filename}: {error.strerror}")
     for measured, figure in report(choices, result):
         typer.echo(f"{measured:<42} {figure}")
+
+
+class TreeMethod(StrEnum):
+    SHORTEST = "shortest"
+    PAPER = "paper"
+
+
+@commands.command()
+def catalogue(
+    csv: Annotated[Path, typer.Argument(help="A product in each row.")],
+    attributes: Annotated[str, typer.Option(metavar="A,B,...", help="By default, all.")] = "",
+    popularity: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A weight per row.")
+    ] = None,
+    method: TreeMethod = TreeMethod.SHORTEST,
+    paths: Annotated[Path | None, typer.Option(metavar="OUT", help="Answers per row.")] = None,
+    pmml: Annotated[Path | None, typer.Option(metavar="FILE", help="The tree, as PMML.")] = None,
+) -> None:
+    """Build a personal catalogue, and count the turns to each product."""
+    from agents.runtime.tables import BadTable
+    from scenarios.evaluation.catalogue import evaluate
+
+    wanted = [name.strip().casefold() for name in attributes.split(",") if name.strip()]
+    try:
+        figures = evaluate(csv, wanted, popularity, method, paths, pmml)
+    except BadTable as error:
+        fail(f"{csv}: {error}")
+    except OSError as error:
+        fail(f"{error.filename}: {error.strerror}")
+    for measured, figure in figures:
+        typer.echo(f"{measured:<42} {figure}")

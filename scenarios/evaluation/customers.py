@@ -20,5 +20,7 @@ def by_attributes(catalogue: Catalogue, random: np.random.Generator) -> Weights:
         if attribute.texts:
             utility += random.normal(0, 1.2, attribute.missing + 1)[attribute.codes]
         else:
-            utility -= 5 * np.abs(attribute.codes - random.choice(attribute.codes)) / attribute.missing
+            utility -= (
+                5 * np.abs(attribute.codes - random.choice(attribute.codes)) / attribute.missing
+            )
     return np.asarray(np.exp(utility) / np.exp(utility).sum())

@@ -14,6 +14,7 @@ from agents.society.settings import Settings, load_settings
 from agents.society.xmpp.server import LOOPBACK
 from behaviours.clock import Clock
 from ontology.acl import Envelope
+from scenarios.car_city import cars_csv
 from scenarios.market.server import ShopServer
 from scenarios.market.stalls import PER_DOLLAR, demo_stalls
 
@@ -69,6 +70,9 @@ class DemoSociety(Society):
             path = self.folder.shops / f"demo-{key}.xml"
             write_atomically(path, module_for(key, shop.url))
             stack.callback(path.unlink, missing_ok=True)
+        cars = self.folder.catalogues / "demo car city.csv"
+        write_atomically(cars, cars_csv())
+        stack.callback(cars.unlink, missing_ok=True)
         rates = self.folder.path / "rates-made-up-for-the-demo.txt"
         rows = [f"{currency} {rate}" for currency, rate in PER_DOLLAR.items()]
         write_atomically(rates, "\n".join([str(self.clock.now().date()), "base USD", *rows, ""]))

@@ -9,6 +9,7 @@ from ontology.offers import Offer
 from ontology.shopping import Hit
 
 MOST_ATTRIBUTES = 20
+PRICE = "total price"  # with shipping, where the shop states it
 _OWN = ("id", "name", "url", "description")
 
 
@@ -22,7 +23,9 @@ def table_of_hits(hits: Sequence[Hit]) -> Table:
     for hit in hits:
         record = _record(hit.offer) | {"id": str(hit.id), "shop": hit.shop}
         if hit.converted:
-            record["price"] = f"{hit.converted.total:f} {hit.converted.currency}"
+            own = f"The total is converted from {record[PRICE]}."
+            record["description"] = f"{own} {record['description']}"
+            record[PRICE] = f"{hit.converted.total:f} {hit.converted.currency}"
         records.append(record)
     return _table([hit.offer for hit in hits], records)
 
@@ -34,7 +37,7 @@ def _record(offer: Offer) -> Record:
         "url": offer.url,
         "description": offer.description or "",
         "brand": offer.brand or "",
-        "price": price,
+        PRICE: price,
         "condition": offer.condition or "",
         "availability": (offer.availability or "").replace("_", " "),
         "kind of sale": "fixed price" if offer.bids is None else "auction",
@@ -43,15 +46,17 @@ def _record(offer: Offer) -> Record:
 
 def _table(offers: Sequence[Offer], records: Sequence[Record]) -> Table:
     """Prices in another currency than most cannot share a range, so they are only described."""
-    currencies = Counter(record["price"].partition(" ")[2] for record in records if record["price"])
+    currencies = Counter(record[PRICE].partition(" ")[2] for record in records if record[PRICE])
     usual = max(currencies, key=currencies.__getitem__, default="")
     counts = Counter(name for offer in offers for name in offer.attributes)
-    common = [name for name, _ in counts.most_common(MOST_ATTRIBUTES) if name.casefold() not in _OWN]
+    common = [
+        name for name, _ in counts.most_common(MOST_ATTRIBUTES) if name.casefold() not in _OWN
+    ]
     for offer, record in zip(offers, records, strict=True):
-        if record["price"] and record["price"].partition(" ")[2] != usual:
-            record["description"] = f"It costs {record['price'].strip()}. {record['description']}"
-            record["price"] = ""
-        record["price"] = record["price"].strip()
+        if record[PRICE] and record[PRICE].partition(" ")[2] != usual:
+            record["description"] = f"It costs {record[PRICE].strip()}. {record['description']}"
+            record[PRICE] = ""
+        record[PRICE] = record[PRICE].strip()
         for name in common:
             record.setdefault(name.casefold(), offer.attributes.get(name, ""))
     return table_of(records)

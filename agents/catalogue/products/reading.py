@@ -98,4 +98,6 @@ def _identities(table: Table, title: str | None, attributes: Sequence[Attribute]
             return table.texts(column)
     lasting = [a.column for a in attributes if (a.texts if title else not a.is_price)]
     columns = [table.texts(column) for column in filter(None, [title, *lasting])]
-    return ["\t".join(cells) for cells in zip(*columns or [table.texts(table.columns[0])], strict=True)]
+    return [
+        "\t".join(cells) for cells in zip(*columns or [table.texts(table.columns[0])], strict=True)
+    ]

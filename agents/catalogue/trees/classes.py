@@ -12,7 +12,7 @@ INTERVALS = len(CLASSES)
 def popularity_classes(weights: Weights) -> Rows:
     """Five intervals of equal width."""
     shares = (weights - weights.min()) / (np.ptp(weights) or 1)
-    return np.minimum((shares * INTERVALS + 1e-9).astype(np.intp), INTERVALS - 1)
+    return np.asarray(np.minimum(shares * INTERVALS + 1e-9, INTERVALS - 1), np.intp)
 
 
 def major(classes: Rows) -> int:

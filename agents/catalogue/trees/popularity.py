@@ -100,4 +100,4 @@ def _lift(bands: Rows, prior: Weights, seen: Rows) -> Weights:
 
 def _profile(counts: Weights, bands: Sequence[Rows]) -> Weights:
     profile = np.concatenate([counts, *(np.bincount(band, counts) for band in bands)])
-    return profile / float(np.linalg.norm(profile) or 1)
+    return np.asarray(profile / (np.linalg.norm(profile) or 1))

@@ -2,7 +2,6 @@
 
 import math
 from bisect import bisect_left
-from os.path import commonprefix
 
 from agents.catalogue.products.attributes import Attribute
 from agents.catalogue.trees.tree import Condition
@@ -52,5 +51,6 @@ def _opening(attribute: Attribute, code: int, neighbour: int) -> str:
     """As many words of a value as tell it from its neighbour."""
     words = attribute.texts[code].split()
     other = attribute.texts[neighbour] if 0 <= neighbour < attribute.missing else ""
-    shared = commonprefix([[word.casefold() for word in words], other.casefold().split()])
-    return " ".join(words[: len(shared) + 1])
+    pairs = enumerate(zip(words, other.casefold().split(), strict=False))
+    shared = next((n for n, (a, b) in pairs if a.casefold() != b), len(other.split()))
+    return " ".join(words[: shared + 1])

@@ -34,7 +34,9 @@ class Shortest:
         weights = self._weights[rows]
         costs, surprise = _costs_of_naming(weights, self._surprises[rows])
         named = int(costs[:MAX_OPTIONS].argmin())
-        split = self._lanes.best(rows[named:], weights[named:], WAYS - named, surprise[named], node.waived)
+        split = self._lanes.best(
+            rows[named:], weights[named:], WAYS - named, surprise[named], node.waived
+        )
         if split is None:
             return Question(rows.tolist())
         if costs[MAX_OPTIONS] <= split.cost:
@@ -60,7 +62,9 @@ def _conditions(split: Split) -> list[Condition]:
         return [ranges.one_value(attribute, c) for c in split.favourites if c != attribute.missing]
     cuts = [cut for cut in split.cuts if 0 < cut < known]
     if attribute.texts:
-        runs = [split.codes[[start, end - 1]].tolist() for start, end in pairwise([0, *cuts, known])]
+        runs = [
+            split.codes[[start, end - 1]].tolist() for start, end in pairwise([0, *cuts, known])
+        ]
         return [
             ranges.one_value(attribute, a) if a == b else ranges.alphabetical(attribute, a, b)
             for a, b in runs

@@ -31,7 +31,7 @@ class Split:
     favourites: list[int]  # if not: the most popular values
 
 
-def turns_left(mass: Weights, count: Weights | Rows, surprise: Weights | float) -> Weights:
+def turns_left(mass: Weights, count: Weights, surprise: Weights | float) -> Weights:
     """Among `count` products of total popularity `mass`, whose mean of -log p is `surprise`."""
     entropy = np.minimum(np.log(mass + 1e-300) + surprise, np.log(count + 1e-300))
     estimate = np.maximum(entropy / log(MAX_OPTIONS + 1) + OVERHEAD, 1.1)
@@ -68,7 +68,7 @@ class Lanes:
         cuts = cells.even_cuts(self._ordered, ways, by_count)
         favourites = cells.favourites(self._ordered, ways - 1, self._missing)
         mass, count = cells.groups(cuts, favourites)
-        costs = (mass * turns_left(mass, count * stride, surprise)).sum(axis=1)
+        costs = (mass * turns_left(mass, np.asarray(count * stride, float), surprise)).sum(axis=1)
         # A way that the attribute leaves unused will name one more product.
         costs -= np.append(0, weights[:ways].cumsum())[(count == 0).sum(axis=1)]
         costs += self._handicaps * mass[0].sum()
@@ -144,7 +144,10 @@ class _Cells:
         """The popularity and the size of each way out of each lane."""
         shape = len(cuts) + len(favourites), cuts.shape[1] - 1
         mass, count = np.empty(shape), np.empty(shape, np.intp)
-        for groups, running, own in (mass, self._before, self._mass), (count, self.edges, self._count):
+        for groups, running, own in (
+            (mass, self._before, self._mass),
+            (count, self.edges, self._count),
+        ):
             at_cuts, chosen = running[cuts], own[favourites]
             groups[: len(cuts)] = at_cuts[:, 1:] - at_cuts[:, :-1]
             groups[len(cuts) :, :-1] = chosen

@@ -3,6 +3,8 @@
 from typing import Any
 
 from agents.privacy.actions import (
+    catalogue,
+    catalogue_admin,
     channels,
     comparing,
     feedback,
@@ -19,6 +21,7 @@ from agents.privacy.actions.declaration import Action
 # By topic, in the order in which `help` lists them.
 TOPICS: dict[str, tuple[Action[Any], ...]] = {
     "shopping": (*searching.ACTIONS, *feedback.ACTIONS, *comparing.ACTIONS),
+    "catalogue": (*catalogue.ACTIONS, *catalogue_admin.ACTIONS),
     "taste": (*taste.ACTIONS, *sharing.ACTIONS),
     "personae": personae.ACTIONS,
     "watching": watches.ACTIONS,
@@ -26,3 +29,9 @@ TOPICS: dict[str, tuple[Action[Any], ...]] = {
     "shops": (*shops.ACTIONS, *shop_admin.ACTIONS),
 }
 ACTIONS = tuple(action for topic in TOPICS.values() for action in topic)
+_VERBS = ("help", *(v for a in ACTIONS for c in a.commands for v in (c.verb, *c.aliases)))
+
+
+def is_command(line: str) -> bool:
+    words = " ".join(line.lower().removeprefix("/").split()) + " "
+    return any(words.startswith(f"{verb} ") for verb in _VERBS)
