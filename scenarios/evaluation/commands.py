@@ -83,3 +83,42 @@ def catalogue(
         fail(f"{error.filename}: {error.strerror}")
     for measured, figure in figures:
         typer.echo(f"{measured:<42} {figure}")
+
+
+class Predictor(StrEnum):
+    MIXER = "mixer"
+    Q_LEARNING = "q-learning"
+    EPSILON_GREEDY = "epsilon-greedy"
+
+
+@commands.command()
+def navigation(
+    csv: Annotated[Path, typer.Argument(help="user, session and action, in time order.")],
+    learner: Predictor = Predictor.MIXER,
+    shared: Annotated[bool, typer.Option("--shared", help="Learn from earlier users.")] = False,
+    predictions: Annotated[Path | None, typer.Option(metavar="OUT", help="One per row.")] = None,
+    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Rewards, as SVG.")] = None,
+) -> None:
+    """Replay recorded presses: predict each, then learn it."""
+    from csv import writer
+
+    from agents.runtime.tables import MAX_BYTES, BadTable, read_table
+    from scenarios.evaluation import navigation, rewards
+
+    if shared and learner is not Predictor.MIXER:
+        typer.echo(f"shopfolk: {learner} shares nothing, so each user is learned alone", err=True)
+    try:
+        with csv.open("rb") as file:
+            rows = navigation.read_presses(read_table(file.read(MAX_BYTES + 1)))
+        result = navigation.replay(rows, navigation.newcomers(learner, shared))
+        if predictions:
+            with predictions.open("w", encoding="utf-8", newline="") as out:
+                writer(out, lineterminator="\n").writerows(navigation.predictions(result))
+        if plot:
+            plot.write_text(rewards.reward_chart(rewards.reward_curves(rows)), "utf-8")
+    except BadTable as error:
+        fail(f"{csv}: {error}")
+    except OSError as error:
+        fail(f"{error.filename}: {error.strerror}")
+    for measured, figure in navigation.report(rows, result):
+        typer.echo(f"{measured:<42} {figure}")

@@ -1,0 +1,1 @@
+"""The navigation agent: the next key before it is pressed."""
