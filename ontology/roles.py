@@ -10,6 +10,7 @@ class Role(StrEnum):
     MONITOR = "monitor"
     VENDOR = "vendor"
     CATALOGUE = "catalogue"
+    NAVIGATION = "navigation"
     DIRECTORY = "directory"
     GATEWAY = "gateway"
     RELAY = "relay"

@@ -10,6 +10,7 @@ from agents.privacy.actions.declaration import Caller
 from agents.privacy.delivery.dispatch import Dispatch
 from agents.privacy.doors import api, chat
 from agents.privacy.doors.web.site import Site
+from agents.privacy.guidance.guide import Guide
 from agents.privacy.keyring import Keyring
 from agents.privacy.migrations import MIGRATIONS
 from agents.privacy.results import Result
@@ -38,6 +39,7 @@ class PrivacyAgent(SocietyAgent):
         self.board.post = self.add(Keyring(self.database, self.board.post)).post
         self._site = Site(self, network, settings)
         self.delivery = Dispatch(self, network)
+        self.guide = self.add(Guide(self._push))
         self._listener = listener
         self._owner_token = owner_token
         self._users: list[store.User] = []
@@ -87,8 +89,15 @@ class PrivacyAgent(SocietyAgent):
         """A typed command. The owner may also inspect this agent, as any other."""
         if caller.user.name == OWNER and inspection.command_in(line) not in (None, "help"):
             return Result([inspection.answer(self, line)])
+        return await self.guide.hear(caller, line, self._answer)
+
+    async def _answer(self, caller: Caller, line: str) -> Result:
         answered = await catalogue.as_answer(caller, line, is_command(line))
         return answered or await chat.obey(caller, line)
+
+    def _push(self, caller: Caller, result: Result) -> None:
+        if caller.user.jid:
+            self.say(caller.user.jid, chat.as_text(result))
 
     async def on_chat(self, person: str, line: str) -> str:
         user = next(user for user in self._users if user.jid == person)

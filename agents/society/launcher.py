@@ -10,6 +10,7 @@ from agents.catalogue.agent import CatalogueAgent
 from agents.directory.agent import DirectoryAgent
 from agents.learning.agent import LearningAgent
 from agents.monitor.agent import MonitorAgent
+from agents.navigation.agent import NavigationAgent
 from agents.privacy.agent import PrivacyAgent
 from agents.privacy.settings import USUAL_PORT
 from agents.runtime.agent import SocietyAgent
@@ -111,6 +112,9 @@ class Society:
             context = await self.context_for(Role.CATALOGUE)
             catalogue = self.settings.catalogue
             await self._launch(CatalogueAgent(context, catalogue, self.folder.catalogues))
+        if Role.NAVIGATION in self._roles:
+            context = await self.context_for(Role.NAVIGATION)
+            await self._launch(NavigationAgent(context, self.settings.navigation))
         if Role.PRIVACY in self._roles:
             await self._open_doors()
 

@@ -13,6 +13,7 @@ from pydantic_core import ErrorDetails
 from agents.catalogue.settings import CatalogueSettings
 from agents.learning.settings import LearningSettings
 from agents.monitor.settings import MonitorSettings
+from agents.navigation.settings import NavigationSettings
 from agents.privacy.settings import WebSettings
 from agents.runtime.settings import NetworkSettings, Port, Section
 from agents.society.errors import CannotStart
@@ -53,6 +54,7 @@ class Settings(Section):
     learning: LearningSettings = LearningSettings()
     monitor: MonitorSettings = MonitorSettings()
     catalogue: CatalogueSettings = CatalogueSettings()
+    navigation: NavigationSettings = NavigationSettings()
 
 
 _KEYS = {

@@ -1,0 +1,1 @@
+"""Suggestions and the autopilot, at the doors."""
