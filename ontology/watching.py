@@ -95,6 +95,8 @@ class WatchesAdded(Content):
 
 class ListWatches(ForPersona):
     watch: Serial | None = None
+    # Only those that have all these words in their name, search, address or product's title.
+    containing: Text | None = None
     after: Serial = 0
     limit: Limit = 100
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 from pydantic import TypeAdapter
+from pydantic_core import from_json
 
 from agents.monitor.history import appraise
 from agents.monitor.rules import in_stock, same_money
@@ -46,6 +47,8 @@ def candidates_of(source: Row) -> tuple[PriceCandidate, ...]:
 
 def listed(db: sa.Connection, asked: ListWatches, now: datetime) -> Watches:
     own = watches.select().where(_theirs(db, asked.persona, asked.watch))
+    if asked.containing:
+        own = own.where(watches.c.id.in_(_containing(db, asked, asked.containing)))
     rows = db.execute(
         own.where(watches.c.id > asked.after).order_by("id").limit(asked.limit + 1)
     ).all()
@@ -62,6 +65,27 @@ def listed(db: sa.Connection, asked: ListWatches, now: datetime) -> Watches:
         watches=tuple(_watch(r, places[r.id], offers[r.id], new_hits[r.id], now) for r in shown),
         more=len(rows) > asked.limit,
     )
+
+
+def _containing(db: sa.Connection, asked: ListWatches, words: str) -> set[int]:
+    """Enough for one page. Matched here, since SQL's LIKE would also match the JSON's keys."""
+    of_product = (tracks.c.watch == watches.c.id) & watches.c.wish.is_(None)
+    columns = sa.select(
+        watches.c.id, watches.c.terms, watches.c.wish, sources.c.target, tracks.c.offer
+    )
+    joined = columns.select_from(watches).outerjoin(sources).outerjoin(tracks, of_product)
+    own = joined.where(watches.c.persona == asked.persona, watches.c.id > asked.after)
+    wanted, found = words.casefold().split(), set[int]()
+    with db.execute(own.order_by(watches.c.id)) as rows:
+        for id_, terms, wish, target, offer in rows:
+            subject = from_json(wish)["words"] if wish else target
+            title = from_json(offer)["title"] if offer else ""
+            text = f"{terms_of(terms).title or ''} {subject} {title}".casefold()
+            if all(word in text for word in wanted):
+                found.add(id_)
+            if len(found) > asked.limit:
+                break
+    return found
 
 
 def waiting_hits(db: sa.Connection, asked: TakeNewHits) -> Rank:

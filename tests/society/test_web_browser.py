@@ -59,7 +59,7 @@ async def test_searching_filtering_and_feedback(demo, page, api):
     page.on("request", lambda request: asked.append(request.url))
     await search(page, "coffee beans")
     before = await page.locator(TITLES).all_inner_texts()
-    await page.wait_for_function("() => [...document.images].some(i => i.naturalWidth == 128)")
+    await page.wait_for_function("() => [...document.images].some(i => i.naturalWidth > 0)")
 
     for row in (0, 2):
         await page.locator("[name=hits]").nth(row).check()

@@ -156,3 +156,13 @@ async def test_home_stands_while_the_monitor_is_down(demo, api):
 )
 async def test_what_is_not_there_is_not_found(api, path):
     await page(api, path, 404)
+
+
+async def test_finding_a_watch_by_its_words(demo, api):
+    hit = (await search(api, "burrwick grinder in stores"))["hits"][0]
+    for plan in ({"url": hit["url"]}, {"query": "tea", "title": "Für Oma"}, {"query": "oolong"}):
+        await post(api, "/api/watches", **plan)
+    await post(api, "/api/checks")
+    for words, ids in {"GRINDER burr": [1], "FÜR tea": [2], "oo": [3], "price": []}.items():
+        found = await page(api, "/watches/find", containing=words)
+        assert list(map(int, re.findall(r'href="/watches/(\d+)"', found))) == ids

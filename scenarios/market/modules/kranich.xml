@@ -8,6 +8,7 @@
   <hits xpath="//table[@id='treffer']//tr[td]">
     <title xpath="td[1]"/>
     <url xpath="td[1]/a/@href"/>
+    <image xpath="td[1]/img/@src"/>
     <brand xpath="td[2]"/>
     <gtin xpath="@data-ean"/>
     <price xpath="td[3]/b"/>

@@ -42,6 +42,10 @@ class WatchArguments(TermArguments):
     search: Text | None = None
 
 
+class ListWatchArguments(ListArguments):
+    containing: Text | None = Field(None, description="Words of a name, search or address.")
+
+
 class EditArguments(TermArguments, OneWatch):
     pass
 
@@ -86,10 +90,12 @@ def _page_of_watches(words: str) -> dict[str, Any]:
     "GET /api/watches",
     Command("watches", "List your watches", _page_of_watches, aliases=("list watches",)),
 )
-async def list_watches(caller: Caller, arguments: ListArguments) -> Result:
+async def list_watches(caller: Caller, arguments: ListWatchArguments) -> Result:
     """The persona's watches, oldest first."""
     after = int(arguments.cursor or 0)
-    asked = watching.ListWatches(persona=caller.persona, after=after, limit=arguments.limit)
+    asked = watching.ListWatches(
+        persona=caller.persona, after=after, limit=arguments.limit, containing=arguments.containing
+    )
     found = await query(caller.board, Role.MONITOR, asked, watching.Watches)
     cursor = str(found.watches[-1].id) if found.more else None
     data = {"items": list(map(watch_data, found.watches)), "next": cursor}

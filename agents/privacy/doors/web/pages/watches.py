@@ -23,10 +23,14 @@ _TERMS = ("title", "below", "drop_percent", "lowest_in", "every", "until")
 
 @page("GET /watches", tab=Tab("Watches", "watch", 20))
 async def listed(visit: Visit) -> web.Response:
-    cursor = visit.request.query.get("after")
-    found = await visit.data(keeping.list_watches, limit=AT_A_TIME, cursor=cursor)
+    asked = {"cursor": visit.request.query.get("after"), **visit.filled("containing")}
+    found = await visit.data(keeping.list_watches, limit=AT_A_TIME, **asked)
     news = {alert["watch"]: alert for alert in await unread(visit)}
     return visit.render("watches.html", watches=found["items"], next=found["next"], news=news)
+
+
+# A form's body, since the words may be a query's.
+find = page("POST /watches/find")(listed.handler)
 
 
 @page("POST /watches")
@@ -105,4 +109,4 @@ def _chart(visit: Visit, watch: Mapping[str, Any], history: Mapping[str, Any]) -
     return lay_out(points, visit.now, Decimal(watch["below"]) if applies else None)
 
 
-PAGES = (listed, add, add_from_list, one, edit, pick, new_hits, remove, check)
+PAGES = (listed, find, add, add_from_list, one, edit, pick, new_hits, remove, check)
