@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from functools import lru_cache
+from itertools import filterfalse
 from math import hypot, log1p, nan
 from statistics import fmean, median, pstdev
 
@@ -48,7 +49,8 @@ def features(
         accessories.tolist(),
         strict=True,
     ):
-        hit: _Described = {TITLE: _own_words(title, offer.brand), "match": fit}
+        counted = _counted_elsewhere(query, offer.brand).__contains__
+        hit: _Described = {TITLE: [*filterfalse(counted, title)], "match": fit}
         if shop:
             hit["shop"] = shop
         if accessory:
@@ -61,17 +63,10 @@ def features(
     return described
 
 
-def _own_words(title: list[str], brand: str | None) -> list[str]:
-    """Without the brand, which would count twice."""
-    if not brand:
-        return title
-    stated = _words_of(brand)
-    return [word for word in title if word not in stated]
-
-
 @lru_cache(maxsize=1024)
-def _words_of(brand: str) -> frozenset[str]:
-    return frozenset(plain_lines([brand])[0].split())
+def _counted_elsewhere(query: str, brand: str | None) -> frozenset[str]:
+    """The words of a title that the match and the brand stand for already."""
+    return frozenset(f"{query} {plain_lines([brand or ''])[0]}".split())
 
 
 def _add_stated(hit: _Described, offer: Offer) -> None:

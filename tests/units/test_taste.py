@@ -97,9 +97,9 @@ def test_a_shop_gains_nothing_by_keeping_shipping_or_an_old_price_to_itself():
     assert scores[0] == scores[1] == scores[2] > scores[3]
 
 
-def test_a_brand_counts_once():
-    (hit,) = features([offer("Dune & Dale Tea", 5, brand="Dune & Dale")], "tea", NOW)
-    assert (hit["brand"], hit["title"]) == ("dune & dale", ["tea"])
+def test_a_brand_and_the_query_count_once():
+    (hit,) = features([offer("Dune & Dale Green Tea", 5, brand="Dune & Dale")], "tea", NOW)
+    assert (hit["brand"], hit["title"]) == ("dune & dale", ["green"])
 
 
 def test_a_low_bid_is_cheap_only_near_the_end():

@@ -38,7 +38,7 @@ _COSTLY = (-1.1, 0.7)
 _VALUE = (0.0, 1.2)
 _SHOP = (0.0, 0.7)  # a hit is mostly opened for what it is, not for where it is sold
 _PRESENT = (0.6, 0.7)
-_WORD = (0.0, 0.45)
+_WORD = (0.0, 0.65)
 
 
 @lru_cache(maxsize=4096)

@@ -60,7 +60,8 @@ def ground(
     elif isinstance(value, list):
         pull = {w: effect * weights.get((name, "=" + w), 0.0) for w in value if len(w) > 2}
         words = [word for word in nlargest(3, pull, pull.__getitem__) if pull[word] > 0]
-        text = value_text(name, '", "'.join(words)) if words else f"the words of its {name}"
+        lacking = f"a {name} without the words you {'dislike' if effect > 0 else 'like'}"
+        text = value_text(name, '", "'.join(words)) if words else lacking
     else:
         column = (other.get(name, absent) for other in others)
         numbers = [one for one in column if isinstance(one, int | float)]
