@@ -1,4 +1,4 @@
-"""Gets offers from all shops: finds the vendors in the directory and runs the contract net."""
+"""Gets offers from all shops: runs the contract net among their vendors."""
 
 import asyncio
 from collections import Counter
@@ -8,14 +8,13 @@ from dataclasses import dataclass
 from behaviours.awarding import left_out, loosened, rejections
 from behaviours.contract_net import Tendering
 from behaviours.errors import Failed
-from behaviours.registration import providers
 from behaviours.switchboard import Switchboard
 from ontology.content import Reason
 from ontology.management import Service
 from ontology.offers import Offer
 from ontology.product_pages import PageBid, PageCall, PageReading, PageReadings
 from ontology.roles import name_of
-from ontology.sourcing import SHOP_SERVICE, Bid, Call, Findings, ShopReport, Wish
+from ontology.sourcing import Bid, Call, Findings, ShopReport, Wish
 
 # Not worth a line in the answer: these shops were not meant.
 _UNREPORTED = ("wrong-market", "duplicate")
@@ -29,17 +28,6 @@ class Delivery:
 
 # Hears of each shop as it is awarded or left out, and again as it delivers or fails.
 Listener = Callable[[Delivery], None]
-
-
-async def source(board: Switchboard, call: Call) -> list[Delivery]:
-    """What each shop delivered or why it did not, by the call's deadline, in order of name."""
-    services = await providers(board, SHOP_SERVICE)
-    vendors = {
-        address: name
-        for address, name in shop_names(services).items()
-        if may_serve(services[address], call.wish)
-    }
-    return await source_from(board, vendors, call, call.wish)
 
 
 async def source_from(

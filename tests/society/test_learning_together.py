@@ -2,9 +2,11 @@
 
 import asyncio
 from datetime import timedelta
+from functools import partial
 
 import pytest
 
+from agents.privacy import store
 from agents.runtime import stanzas
 from behaviours.request import request
 from ontology.shopping import Feedback, Noted, Results, Search
@@ -14,7 +16,16 @@ from tests.society.support import get, post
 from tests.society.test_taste import order, say, weights
 
 pytestmark = pytest.mark.embedded
-FANS = [f"{number:064x}" for number in range(5)]
+
+
+@pytest.fixture
+async def fans(demo):
+    """The personae of five other users."""
+    run = demo.agents["privacy"].database.run
+    names = [f"fan{number}" for number in range(5)]
+    for name in names:
+        await run(store.enrol, name, f"{name}@localhost", name)
+    return [await run(store.persona_named, name, "default") for name in names]
 
 
 async def tell(demo, content, answer=Profile):
@@ -35,39 +46,37 @@ async def buy_quietfox(demo, persona):
 
 
 @pytest.fixture
-async def favourite(demo):
+async def favourite(demo, fans):
     """Five personae have bought it, and four of them share."""
-    (url,) = {await buy_quietfox(demo, persona) for persona in FANS}
-    for persona in FANS[:4]:
+    (url,) = {await buy_quietfox(demo, persona) for persona in fans}
+    for persona in fans[:4]:
         await tell(demo, Share(persona=persona, on=True))
     return url
 
 
-@pytest.mark.parametrize(
-    "leaving", [Share(persona=FANS[0], on=False), ResetProfile(persona=FANS[0])], ids=type
-)
-async def test_the_prior_needs_consent_and_five_contributors(demo, api, favourite, leaving):
+@pytest.mark.parametrize("leaving", [partial(Share, on=False), ResetProfile], ids=["off", "reset"])
+async def test_the_prior_needs_consent_and_five_contributors(demo, api, fans, favourite, leaving):
     alone = await order(api, "headphones")
     await say(api, "share on")
     await demo.settle()
     assert await order(api, "headphones") == alone
-    await tell(demo, Share(persona=FANS[4], on=True))
+    await tell(demo, Share(persona=fans[4], on=True))
     assert (await weights(api))["likes the brand quietfox"] > 0
     assert (await order(api, "headphones")).index(favourite) < alone.index(favourite)
     await say(api, "persona new other")
     assert await order(api, "headphones") == alone
     await say(api, "persona default")
-    await request(demo.agents["privacy"].board, "learning", leaving, Profile)
+    await request(demo.agents["privacy"].board, "learning", leaving(persona=fans[0]), Profile)
     assert await weights(api) == {}
     await demo.settle()
     assert await order(api, "headphones") == alone
 
 
-async def test_the_prior_is_refitted_unasked(demo, api, clock):
+async def test_the_prior_is_refitted_unasked(demo, api, fans, clock):
     await say(api, "share on")
-    for persona in FANS:
+    for persona in fans:
         await tell(demo, Share(persona=persona, on=True))
-    for persona in FANS:
+    for persona in fans:
         await buy_quietfox(demo, persona)
     assert await weights(api) == {}
     clock.advance(timedelta(hours=1))
@@ -75,17 +84,17 @@ async def test_the_prior_is_refitted_unasked(demo, api, clock):
     assert "likes the brand quietfox" in await weights(api)
 
 
-async def test_suggestions(demo, api, favourite):
+async def test_suggestions(demo, api, fans, favourite):
     assert "share on" in await say(api, "suggestions", 409)
     await say(api, "share on")
     await say(api, "like brand quietfox")
     assert "No suggestions" in await say(api, "suggestions")
-    await tell(demo, Share(persona=FANS[4], on=True))
+    await tell(demo, Share(persona=fans[4], on=True))
     assert favourite in await say(api, "suggestions")
     await say(api, "block quietfox")
     assert (await get(api, "/api/suggestions"))["items"] == []
     await say(api, "unblock quietfox")
-    await tell(demo, Share(persona=FANS[1], on=False))
+    await tell(demo, Share(persona=fans[1], on=False))
     assert "No suggestions" in await say(api, "suggestions")
 
 
