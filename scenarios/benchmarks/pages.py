@@ -1,11 +1,14 @@
 """How fast the web app's pages answer, with few watches and with many."""
 
 import asyncio
+import re
 import statistics
 import tempfile
 import time
+from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 
 import aiohttp
@@ -42,7 +45,8 @@ async def measure(count: int) -> Rows:
             access(folder)["web"], cookie_jar=jar, raise_for_status=True
         )
         await stack.enter_async_context(browser)
-        await browser.get(login_link("", access(folder)["token"], Clock().now()))
+        home = await browser.get(login_link("", access(folder)["token"], Clock().now()))
+        form = {"csrf": re.findall(r'name="csrf" value="(\w+)"', await home.text())[0]}
         paths = {
             "home": "/",
             "watches": "/watches",
@@ -51,13 +55,16 @@ async def measure(count: int) -> Rows:
             "alerts": "/alerts",
             f"results of {len(found['hits'])} hits": f"/searches/{found['id']}",
         }
-        return [(f"{count:,} watches: {n}", await _timed(browser, p)) for n, p in paths.items()]
+        asks = {name: partial(browser.get, path) for name, path in paths.items()}
+        form["containing"] = f"kettle {count - 1}"
+        asks["finding the last watch"] = partial(browser.post, "/watches/find", data=form)
+        return [(f"{count:,} watches: {name}", await _timed(ask)) for name, ask in asks.items()]
 
 
-async def _timed(browser: aiohttp.ClientSession, path: str) -> str:
+async def _timed(ask: Callable[[], Awaitable[aiohttp.ClientResponse]]) -> str:
     times = []
     for _ in range(REPEATS):
         began = time.perf_counter()
-        await (await browser.get(path)).read()
+        await (await ask()).read()
         times.append(1000 * (time.perf_counter() - began))
     return f"median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms"

@@ -32,11 +32,11 @@ async def add_headers(request: web.Request, response: web.StreamResponse) -> Non
         response.headers.setdefault(name, value)
 
 
-def is_our_host(header: str, urls: Collection[URL]) -> bool:
+def is_our_host(header: str, names: Collection[str | None]) -> bool:
     """DNS rebinding needs a name that the attacker controls, so any bare address is safe."""
     try:
         host = (URL.build(authority=header).host or "").rstrip(".")
-        if host != "localhost" and all(host != url.host for url in urls):
+        if host != "localhost" and host not in names:
             ip_address(host)
     except ValueError:
         return False

@@ -1,5 +1,6 @@
 """Serves the pages: finds out who is asking, checks the request, and words any failure."""
 
+import asyncio
 import logging
 from functools import partial
 from typing import TYPE_CHECKING
@@ -34,6 +35,7 @@ class Site:
     ) -> None:
         self.agent = agent
         self.urls = [URL(str(url)) for url in settings.urls]
+        self._names = {settings.host.lower(), *(url.host for url in self.urls)}
         self.pages = all_pages()
         self.pictures = Pictures(network, agent.clock)
         self.attempts = guards.Attempts()
@@ -50,7 +52,7 @@ class Site:
 
     @web.middleware
     async def _screen(self, request: web.Request, handler: Handler) -> web.StreamResponse:
-        if not guards.is_our_host(request.host, self.urls):
+        if not guards.is_our_host(request.host, self._names):
             why = "Shopfolk does not answer to this name; list its address under [web] urls"
             raise web.HTTPMisdirectedRequest(text=why)
         if (error := request.match_info.http_exception) and not request.path.startswith("/api/"):
@@ -81,7 +83,7 @@ class Site:
         except Setback as setback:
             return _problem(visit, http.status(setback), setback.reason.text)
         except web.HTTPRequestEntityTooLarge:
-            return _problem(visit, 413, f"that is more than {page.max_bytes / 10**6:g} MB")
+            return _problem(visit, 413, f"that is more than {page.max_bytes:,} bytes")
         except (web.HTTPException, ConnectionError):
             raise
         except Exception:
@@ -102,7 +104,7 @@ async def _read_form(visit: Visit, page: Page) -> None:
     for name, value in fields.items():
         if isinstance(value, web.FileField):
             with value.file:
-                visit.files[name] = value.file.read()
+                visit.files[name] = await asyncio.to_thread(value.file.read)
         elif isinstance(value, str):
             visit.form.add(name, value)
     by_cookie = visit.session and page.audience != "anyone"
