@@ -4,6 +4,7 @@ import typer
 
 import agents.society.commands
 import agents.society.shop_commands
+import agents.society.transfer_commands
 import scenarios.commands
 import scenarios.evaluation.commands
 
@@ -16,6 +17,7 @@ app = typer.Typer(
 )
 app.add_typer(agents.society.commands.commands)
 app.add_typer(agents.society.shop_commands.commands)
+app.add_typer(agents.society.transfer_commands.commands)
 app.add_typer(scenarios.commands.commands)
 app.add_typer(scenarios.evaluation.commands.commands, name="evaluate")
 

@@ -43,14 +43,23 @@ class PricePoint(Value):
     in_stock: bool = True
 
 
+class PastPrices(Value):
+    """One offer's history, from another tracker or from an export."""
+
+    url: WebAddress
+    shop: Text | None = None
+    title: Text | None = None
+    points: Annotated[tuple[PricePoint, ...], Field(min_length=1)]
+
+
 class WatchPlan(Value):
     """A search, or one product at one address or several."""
 
     wish: Wish | None = None
     urls: Annotated[tuple[WebAddress, ...], Field(max_length=50)] = ()
     terms: Terms = Terms()
-    # Of the first address, from another tracker. A watch that exists already keeps its own.
-    history: tuple[PricePoint, ...] = ()
+    # A watch that exists already keeps its own.
+    histories: tuple[PastPrices, ...] = ()
 
     @model_validator(mode="after")
     def _has_one_subject(self) -> Self:
@@ -81,9 +90,10 @@ class ForPersona(Content):
 
 
 class AddWatches(ForPersona):
-    """All or none. A plan for a watch that exists edits that watch."""
+    """All or none. A plan for a watch that exists edits that watch, unless `keep_existing`."""
 
     plans: Annotated[tuple[WatchPlan, ...], Field(min_length=1, max_length=MAX_AT_ONCE)]
+    keep_existing: bool = False
 
 
 class WatchesAdded(Content):

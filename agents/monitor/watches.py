@@ -24,6 +24,7 @@ from ontology.sourcing import Wish
 from ontology.watching import (
     AddWatches,
     EditWatch,
+    PastPrices,
     PickPrice,
     RemoveWatch,
     Terms,
@@ -37,9 +38,7 @@ _PAUSED, _FOREVER = datetime(2000, 1, 1, tzinfo=UTC), datetime(9999, 1, 1, tzinf
 
 
 def add(db: sa.Connection, asked: AddWatches, every: timedelta, now: datetime) -> WatchesAdded:
-    ids, created = zip(
-        *(_add(db, asked.persona, plan, every, now) for plan in asked.plans), strict=True
-    )
+    ids, created = zip(*(_add(db, asked, plan, every, now) for plan in asked.plans), strict=True)
     return WatchesAdded(ids=ids, created=created)
 
 
@@ -102,8 +101,9 @@ def cover_shops(db: sa.Connection, shops: Mapping[str, Service], now: datetime) 
 
 
 def _add(
-    db: sa.Connection, persona: str, plan: WatchPlan, every: timedelta, now: datetime
+    db: sa.Connection, asked: AddWatches, plan: WatchPlan, every: timedelta, now: datetime
 ) -> tuple[int, bool]:
+    persona = asked.persona
     pages, terms, wish = dict(map(_page, plan.urls)), plan.terms, plan.wish
     if wish:
         if terms.below is None:
@@ -116,7 +116,8 @@ def _add(
         again = EditWatch(
             persona=persona, watch=known.id, terms=terms, clear=("until",) if ended else ()
         )
-        edit(db, again, every, now)
+        if not asked.keep_existing:
+            edit(db, again, every, now)
         return known.id, False
     row = key | {"wish": wish and wish.model_dump_json()} | _stored(terms, every)
     watch = db.execute(watches.insert().returning(watches.c.id), row).scalar_one()
@@ -124,8 +125,11 @@ def _add(
         choice = db.scalar(sa.select(choices.c.locator).filter_by(persona=persona, shop=shop))
         source = {"watch": watch, "shop": shop, "target": url, "choice": choice}
         db.execute(sources.insert(), source | {"added_at": now, "due_at": now + FIRST_CHECK})
-    if plan.history and pages:
-        _adopt_history(db, watch, plan, now)
+    for (url, shop), past in {_page(past.url): past for past in plan.histories}.items():
+        if wish or url in pages:
+            _adopt_history(
+                db, watch, past.shop or shop, past.url if wish else url, past, terms, now
+            )
     return watch, True
 
 
@@ -164,17 +168,25 @@ def _retarget(db: sa.Connection, watch: int, terms: Terms, now: datetime) -> Non
         db.execute(sources.update().filter_by(watch=watch).values(due_at=now + FIRST_CHECK))
 
 
-def _adopt_history(db: sa.Connection, watch: int, plan: WatchPlan, now: datetime) -> None:
+def _adopt_history(
+    db: sa.Connection,
+    watch: int,
+    shop: str,
+    url: str,
+    past: PastPrices,
+    terms: Terms,
+    now: datetime,
+) -> None:
     """The first check compares with the last price, and does not repeat a target once reached."""
-    points = changes_only(plan.history)
-    (url, shop), last = _page(plan.urls[0]), points[-1]
+    points = changes_only(past.points)
+    last = points[-1]
     offer = Offer(
-        title=plan.terms.title or url,
+        title=past.title or terms.title or url,
         url=url,
         price=last.price,
         currency=last.currency,
         availability="in_stock" if last.in_stock else "out_of_stock",
     )
-    standing, _ = judge(Standing(), offer, plan.terms, now, lambda: 0)
+    standing, _ = judge(Standing(), offer, terms, now, lambda: 0)
     standing = standing.model_copy(update={"assumed": last.currency is None})
     add_points(db, tracking.begin(db, watch, shop, offer, standing, now), *points)

@@ -16,6 +16,8 @@ from agents.privacy.migrations import MIGRATIONS
 from agents.privacy.results import Result
 from agents.privacy.settings import WebSettings
 from agents.privacy.shop_news import ShopNews
+from agents.privacy.transfer import files
+from agents.privacy.transfer.importer import Importer
 from agents.runtime import inspection
 from agents.runtime.agent import Mood, SocietyAgent
 from agents.runtime.context import OWNER, Context
@@ -40,6 +42,7 @@ class PrivacyAgent(SocietyAgent):
         self._site = Site(self, network, settings)
         self.delivery = Dispatch(self, network)
         self.guide = self.add(Guide(self._push))
+        self.importer = self.add(Importer())
         self._listener = listener
         self._owner_token = owner_token
         self._users: list[store.User] = []
@@ -55,6 +58,7 @@ class PrivacyAgent(SocietyAgent):
         await super().start()
         self.delivery.subscribe()
         app = api.application(self)
+        files.mount(app, self)
         self._site.mount(app)
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
         await runner.setup()

@@ -5,8 +5,8 @@ import io
 import re
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass, field
 from itertools import islice
 from math import isfinite
 from unicodedata import normalize
@@ -30,6 +30,15 @@ _Row = tuple[int, list[str]]
 
 class BadTable(ValueError):
     """The message names the cause, and the line if there is one."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    rows: list[_Row]  # those that are not empty: the line, and the trimmed cells
+    decimal_mark: str | None
+    separator: str = ""
+    name: str = ""  # if there are several
+    links: dict[int, dict[int, str]] = field(default_factory=dict)  # by line, then by column
 
 
 @dataclass(frozen=True)
@@ -74,14 +83,23 @@ def is_blank(text: str) -> bool:
 
 def read_table(content: bytes, max_bytes: int = MAX_BYTES) -> Table:
     """Of a workbook, it reads the first sheet. Rows above the header and empty rows are skipped."""
+    sheet = next(read_sheets(content, max_bytes))
+    return _table(sheet.rows, sheet.decimal_mark)
+
+
+def read_sheets(content: bytes, max_bytes: int = MAX_BYTES) -> Iterator[Sheet]:
+    """A text file is one sheet."""
     if len(content) > max_bytes:
         raise BadTable(f"the file is larger than the limit of {max_bytes:,} bytes")
     if content.startswith(b"PK\x03\x04"):
-        return _table(_filled(_sheet(content, max_bytes)), ".")
+        yield from _workbook(content, max_bytes)
+        return
     text = _text(content)
     try:
         separator = max(_SEPARATORS, key=lambda one: _fit(text[:65536], one))
-        return _table(_filled(_records(text, separator)), "." if separator == "," else None)
+        yield Sheet(
+            _filled(_records(text, separator)), "." if separator == "," else None, separator
+        )
     except csv.Error as error:
         raise BadTable(f"the file is not a CSV table: {error}") from error
 
@@ -106,29 +124,30 @@ def _fit(text: str, separator: str) -> tuple[int, int]:
     return max(((count, width) for width, count in widths.items()), default=(0, 0))
 
 
-def _sheet(content: bytes, max_bytes: int) -> Iterator[_Row]:
-    from openpyxl import load_workbook
+def _workbook(content: bytes, max_bytes: int) -> Iterator[Sheet]:
+    from agents.runtime import workbooks
 
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
-        if unpacked <= 4 * max_bytes:
-            sheet = load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets[0]
-            for line, cells in enumerate(sheet.iter_rows(values_only=True), 1):
-                yield line, ["" if cell is None else str(cell) for cell in cells]
-            return
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        if sum(member.file_size for member in archive.infolist()) > 4 * max_bytes:
+            raise BadTable(
+                f"the workbook unpacks to more than the limit of {4 * max_bytes:,} bytes"
+            )
+        for name, rows, links in workbooks.sheets(content, archive):
+            yield Sheet(_filled(rows, keep=links), ".", name=name, links=links)
+    except BadTable:
+        raise
     except Exception as error:  # openpyxl lets through whatever its parsers raise
         raise BadTable("the file is not an xlsx workbook, or it is damaged") from error
-    raise BadTable(f"the workbook unpacks to more than the limit of {4 * max_bytes:,} bytes")
 
 
-def _filled(rows: Iterable[_Row]) -> list[_Row]:
+def _filled(rows: Iterable[_Row], keep: Container[int] = ()) -> list[_Row]:
     filled, count = [], 0
     for line, cells in rows:
         count += len(cells) + 1
         if count > MAX_CELLS:
             raise BadTable(f"the table has more than the limit of {MAX_CELLS:,} cells")
-        if any(trimmed := [cell.strip() for cell in cells]):
+        if any(trimmed := [cell.strip() for cell in cells]) or line in keep:
             filled.append((line, trimmed))
     return filled
 

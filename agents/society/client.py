@@ -16,7 +16,8 @@ def call(folder: Path, method: str, path: str, body: object = None) -> Any:
         access = json.loads((folder / "access.json").read_bytes())
         connection = HTTPConnection(urlsplit(access["web"]).netloc, timeout=600)
         headers = {"Authorization": f"Bearer {access['token']}", "Content-Type": "application/json"}
-        connection.request(method, path, None if body is None else json.dumps(body), headers)
+        sent = body if body is None or isinstance(body, bytes) else json.dumps(body)
+        connection.request(method, path, sent, headers)
         response = connection.getresponse()
         answer = json.load(response)
     except (OSError, HTTPException, ValueError):

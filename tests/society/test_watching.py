@@ -225,8 +225,9 @@ async def test_an_imported_history_is_the_baseline(society, api, shelf, clock):
         for days, price in ((40, 90), (30, 90), (20, 100))
     ]
     plans = [
-        watching.WatchPlan(urls=[shelf.stock(name, "85 EUR")], history=points, terms=terms)
+        watching.WatchPlan(urls=[url], histories=[{"url": url, "points": points}], terms=terms)
         for name, terms in (("a", {}), ("b", {"paused": True}), ("c", {"lowest_in": 60}))
+        for url in [shelf.stock(name, "85 EUR")]
     ]
     privacy = society.agents["privacy"]
     persona = privacy.user_with_token(society.access["token"]).persona

@@ -15,6 +15,7 @@ from agents.privacy.actions import (
     shop_admin,
     shops,
     taste,
+    transfer,
     watches,
 )
 from agents.privacy.actions.declaration import Action
@@ -27,6 +28,7 @@ TOPICS: dict[str, tuple[Action[Any], ...]] = {
     "personae": personae.ACTIONS,
     "autopilot": navigation.ACTIONS,
     "watching": watches.ACTIONS,
+    "moving": transfer.ACTIONS,
     "notifications": channels.ACTIONS,
     "shops": (*shops.ACTIONS, *shop_admin.ACTIONS),
 }

@@ -1,0 +1,1 @@
+"""Moving in and out: imports from lists, spreadsheets and backups, and exports."""
