@@ -174,6 +174,24 @@ async def test_answering_which_price_is_right(society, page, api):
     assert Decimal((await get(api, "/api/watches/1"))["price"]) == 12
 
 
+async def test_importing_by_way_of_a_preview_and_exporting(society, page, api):
+    async with open_shelf() as shelf:
+        sheet = f"url;target\n{shelf.stock('a', '9')};7,50\nnot an address;3\n".encode()
+        await page.goto("/watches/import")
+        file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": sheet}
+        await page.get_by_label("A file").set_input_files(file)
+        await press(page, "Preview")
+        await expect(page.get_by_text("This would add 1 watch, and skip 1 row")).to_be_visible()
+        assert await serious_faults(page) == []
+        assert (await get(api, "/api/watches"))["items"] == []
+        await press(page, "Add them")
+        await expect(page.locator(".watch")).to_contain_text("target 7.50")
+    await page.goto("/watches/import")
+    async with page.expect_download() as download:
+        await page.get_by_role("link", name="watches.csv").click()
+    assert "/p/a" in (await (await download.value).path()).read_text("utf-8")
+
+
 async def test_by_keyboard_alone(demo, page):
     keys = page.keyboard
     await keys.press("Tab")
