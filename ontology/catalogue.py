@@ -164,6 +164,7 @@ class ShareLogs(Content):
 
 class ListBookings(Content):
     persona: PersonaId
+    everyone: bool = False
 
 
 class Bookings(Content):

@@ -4,7 +4,10 @@ import csv
 import io
 from random import Random
 
+from agents.runtime.tables import read_table
+
 CARS = 312
+DEMO_FILE = "demo car city.csv"
 # Each make's price for a plain car, and its models.
 _MAKES = {
     "Alder": (14_000, "Sprig", "Bough", "Grove"),
@@ -26,6 +29,36 @@ _BODIES = {
 }
 _ENGINES = ((3, 1.0), (4, 1.4), (4, 1.6), (4, 2.0), (6, 2.5), (6, 3.0), (8, 4.2))
 _COLOURS = ("black", "white", "silver", "red", "blue", "green", "yellow")
+
+
+# The UCI file comes without a header.
+_UCI_COLUMNS = (
+    "symboling,normalized-losses,make,fuel-type,aspiration,num-of-doors,body-style,drive-wheels,"
+    "engine-location,wheel-base,length,width,height,curb-weight,engine-type,num-of-cylinders,"
+    "engine-size,fuel-system,bore,stroke,compression-ratio,horsepower,peak-rpm,city-mpg,"
+    "highway-mpg,price"
+)
+# Those of the paper's attributes that the UCI file has, with its fuel and power.
+UCI_ATTRIBUTES = [
+    "make",
+    "body-style",
+    "fuel-type",
+    "num-of-doors",
+    "num-of-cylinders",
+    "drive-wheels",
+    "engine-size",
+    "horsepower",
+    "price",
+]
+
+
+def uci_csv(content: bytes) -> str:
+    """UCI's Automobile data, cut down to what a buyer would ask about."""
+    header = b"" if b"make" in content[:1000] else _UCI_COLUMNS.encode() + b"\n"
+    table, text = read_table(header + content), io.StringIO()
+    rows = zip(*map(table.texts, UCI_ATTRIBUTES), strict=True)
+    csv.writer(text).writerows([UCI_ATTRIBUTES, *rows])
+    return text.getvalue()
 
 
 def cars_csv(count: int = CARS) -> str:

@@ -219,7 +219,8 @@ class CatalogueAgent(SocietyAgent):
         return Done()
 
     async def _bookings(self, asked: said.ListBookings, sender: str) -> said.Bookings:
-        return said.Bookings(bookings=await self.database.run(dialogues.bookings_of, asked.persona))
+        whose = None if asked.everyone else asked.persona
+        return said.Bookings(bookings=await self.database.run(dialogues.bookings_of, whose))
 
     async def _cancel(self, asked: said.CancelBooking) -> Done:
         if not await self.database.run(dialogues.cancel, asked.persona, asked.reference):

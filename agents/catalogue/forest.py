@@ -44,12 +44,14 @@ class Forest:
         return edition
 
     async def tree(self, recipe: Recipe) -> Tree:
+        """Only its first question is worked out. Each of the others is quick enough for a turn."""
         if (tree := self._trees.get(recipe)) is None:
             edition = await self.edition(recipe.edition)
             document = await self._text(recipe.document) if recipe.document else None
             tree = self._trees[recipe] = await asyncio.to_thread(
                 tree_from, recipe, edition, document
             )
+            await asyncio.to_thread(lambda: tree.root.question)
         return tree
 
     async def shared_scores(self, catalogue: str) -> Mapping[str, Scores]:

@@ -106,7 +106,9 @@ def read_sheets(content: bytes, max_bytes: int = MAX_BYTES) -> Iterator[Sheet]:
 
 def _text(content: bytes) -> str:
     decoded = from_bytes(content, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
-    if not decoded or "\0" in (text := str(decoded[0])):
+    # Its own ranking takes UTF-8 with many symbols for cp1252, in which any bytes are valid.
+    ranked = sorted(decoded, key=lambda match: "utf_8" not in match.could_be_from_charset)
+    if not ranked or "\0" in (text := str(ranked[0])):
         raise BadTable('the file is neither xlsx nor text; save it as "CSV UTF-8"')
     return text
 

@@ -14,7 +14,7 @@ from agents.society.settings import Settings, load_settings
 from agents.society.xmpp.server import LOOPBACK
 from behaviours.clock import Clock
 from ontology.acl import Envelope
-from scenarios.car_city import cars_csv
+from scenarios.car_city import DEMO_FILE, cars_csv
 from scenarios.market.server import ShopServer
 from scenarios.market.stalls import PER_DOLLAR, demo_stalls
 
@@ -70,7 +70,7 @@ class DemoSociety(Society):
             path = self.folder.shops / f"demo-{key}.xml"
             write_atomically(path, module_for(key, shop.url))
             stack.callback(path.unlink, missing_ok=True)
-        cars = self.folder.catalogues / "demo car city.csv"
+        cars = self.folder.catalogues / DEMO_FILE
         write_atomically(cars, cars_csv())
         stack.callback(cars.unlink, missing_ok=True)
         rates = self.folder.path / "rates-made-up-for-the-demo.txt"

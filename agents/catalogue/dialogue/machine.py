@@ -5,7 +5,6 @@ from datetime import datetime
 from agents.catalogue.dialogue.state import Move, Scene, State
 from agents.catalogue.dialogue.turns import link_of, product_of, spoken_time, turn_of
 from agents.catalogue.dialogue.walk import DONT_MIND, MORE, place_of
-from agents.catalogue.trees.tree import Answer
 from ontology.catalogue import KEYPAD, Reply, Step, Turn
 from ontology.catalogue_hearing import meanings
 
@@ -66,7 +65,7 @@ def _obey(scene: Scene, state: State, turn: Turn, word: str) -> Move:
         case "more" if len(state.trail) >= MAX_TRAIL:
             return Move(state, "This list is too long to go on with. Start over.")
         case "more":
-            return Move(state.but(trail=(*state.trail, MORE)))
+            return Move(state.but(step="question", product=None, trail=(*state.trail, MORE)))
         case "don't mind" if place_of(scene.tree, state.trail).answers:
             return Move(state.but(trail=(*state.trail, DONT_MIND)))
         case "don't mind":  # among products, the likeliest
@@ -97,12 +96,11 @@ def _choose(scene: Scene, state: State, key: str) -> Move:
         case "product":
             return _arrive(state, value)
         case "answer":
-            place = place_of(scene.tree, state.trail)
-            answer, after = place.options[key], place.after(key)
-            assert isinstance(answer, Answer)
-            if len(answer.node.rows) == 1 and not len(after.passed):
-                return _arrive(state, scene.tree.catalogue.keys[answer.node.rows[0]])
-            return Move(state.but(trail=(*state.trail, key)))
+            after = place_of(scene.tree, (*state.trail, key))
+            deeper = state.but(trail=(*state.trail, key))
+            if len(rows := after.node.rows) > 1:
+                return Move(deeper)
+            return _arrive(deeper if after.has_more else state, scene.tree.catalogue.keys[rows[0]])
         case "day" | "time":
             step = "time" if kind == "day" else "booking"
             return Move(state.but(step=step, at=datetime.fromisoformat(value)))

@@ -100,7 +100,15 @@ def _product(scene: Scene, state: State) -> dict[str, Any]:
     )
     options |= {"buy": "buy it"} if link_of(scene, state.product) else {}
     options |= {"book": "book a viewing"} if scene.viewings else {}
-    return {"prompt": f"{_headline(scene, state)}. What now?", "options": options, "remaining": 1}
+    place = place_of(scene.tree, state.trail)
+    # An answer led straight here, though it also fits a product that was named before.
+    others = [*place.options] == [product_key(state.product)] and place.has_more
+    return {
+        "prompt": f"{_headline(scene, state)}. What now?",
+        "options": options,
+        "words": ("more",) if others else (),
+        "remaining": 1,
+    }
 
 
 def _days(scene: Scene, state: State) -> dict[str, Any]:

@@ -44,8 +44,16 @@ class Place:
         if self.page + 1 < question.pages:
             return replace(self, page=self.page + 1)
         if question.rest:
-            return replace(self, node=question.rest, page=0)
+            return Place(self.tree, question.rest, 0, np.append(self.passed, self._unclaimed()))
         return Place(self.tree, self.node.below(self.passed), 0, self.passed[:0])
+
+    def _unclaimed(self) -> Rows:
+        """The named products that "more" is the true answer for, since no other answer is."""
+        answers = self.node.question.answers
+        rows = np.array(self.node.question.named if answers else (), np.intp)
+        for answer in answers:
+            rows = rows[~answer.condition.holds(rows)]
+        return rows
 
     def _key(self, option: int | Answer) -> str:
         if not isinstance(option, Answer):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,7 +44,8 @@ class Attribute:
 
     @cached_property
     def name(self) -> str:
-        words = re.split(r"[\s_-]+", one_line(self.column))
+        name = re.sub(r"\([^()]*\)$", "", self.column) if self.unit else self.column
+        words = re.split(r"[\s_-]+", one_line(name))
         return " ".join(_SPELLED_OUT.get(word, word) for word in words).strip()
 
     @cached_property
@@ -86,13 +88,14 @@ def is_missing(cell: str) -> bool:
 
 
 def of_texts(column: str, cells: Sequence[str]) -> Attribute:
-    """Spellings that differ only in case or spacing are one value, spelled as it first was."""
-    clean = {cell: one_line(cell) for cell in dict.fromkeys(cells)}
-    spellings = {t.casefold(): t for t in reversed(clean.values()) if not is_missing(t)}
-    places = {folded: code for code, folded in enumerate(sorted(spellings))}
-    code_of = {cell: places.get(text.casefold(), len(places)) for cell, text in clean.items()}
+    """Spellings that differ only in case, spacing or a full stop are one value, spelled as it first was."""
+    clean = {cell: one_line(normalize("NFKC", cell)) for cell in dict.fromkeys(cells)}
+    folded = {cell: text.casefold().rstrip(".") for cell, text in clean.items()}
+    spellings = {folded[cell]: clean[cell] for cell in reversed(clean) if not is_missing(folded[cell])}
+    places = {key: code for code, key in enumerate(sorted(spellings))}
+    code_of = {cell: places.get(key, len(places)) for cell, key in folded.items()}
     codes = np.array([code_of[cell] for cell in cells], np.intp)
-    return Attribute(column, codes, texts=[spellings[folded] for folded in places])
+    return Attribute(column, codes, texts=[spellings[key] for key in places])
 
 
 def of_numbers(column: str, cells: Sequence[float | None], unit: str = "") -> Attribute:

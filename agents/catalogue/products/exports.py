@@ -1,4 +1,4 @@
-"""Turns a Shopify or WooCommerce export into a plain table, with a row for each thing to buy."""
+"""Makes a plain table, with a row for each thing to buy, of a saved sheet or a shop's export."""
 
 import html
 import re
@@ -8,6 +8,7 @@ from urllib.parse import quote
 from agents.runtime.tables import MAX_CELLS, BadTable, Table
 
 Record = dict[str, str]
+_FOOTER = re.compile(r"(grand |sub)?totals?:?|sum|[-`=_]{3,}", re.IGNORECASE)
 _OWN = ("id", "name", "url", "description", "price")
 
 
@@ -19,9 +20,28 @@ def plain_table(table: Table) -> Table:
     elif {"type", "name", "regular price", "parent"} <= columns:
         products = _woocommerce
     else:
-        return table
+        return _tidied(table)
     records = [dict(zip(table.columns, row, strict=True)) for row in table.rows]
     return table_of(list(products(records)), table.decimal_mark)
+
+
+def _tidied(table: Table) -> Table:
+    """Without a row of totals or a rule, and with a row of units moved into the header."""
+    columns, kept = table.columns, list(zip(table.lines, table.rows, strict=True))
+    if len(kept) > 1 and _is_units(kept[0][1], kept[1][1]):
+        units = (unit.strip("()[]") for unit in kept.pop(0)[1])
+        columns = [f"{c} ({unit})" if unit else c for c, unit in zip(columns, units, strict=True)]
+    while kept and _FOOTER.fullmatch(next(filter(None, kept[-1][1]), "")):
+        kept.pop()
+    return Table(columns, [row for _, row in kept], [at for at, _ in kept], table.decimal_mark)
+
+
+def _is_units(row: list[str], below: list[str]) -> bool:
+    """No name, and short words only, each above a number."""
+    filled = [(cell, under) for cell, under in zip(row, below, strict=True) if cell]
+    return not row[0] and all(
+        re.fullmatch(r"\D{1,10}", cell) and re.fullmatch(r"[-\d., ]*", under) for cell, under in filled
+    )
 
 
 def table_of(records: Sequence[Mapping[str, str]], decimal_mark: str | None = ".") -> Table:

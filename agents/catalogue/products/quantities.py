@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from statistics import median
+from unicodedata import normalize
 
 from agents.catalogue.products.attributes import Attribute, is_missing, of_numbers
 from agents.runtime.tables import Table
@@ -12,7 +13,7 @@ LEAST_NUMERIC = 0.9
 _QUANTITY = re.compile(
     r"(?P<before>[$€£¥₹]|(?:USD|EUR|GBP|CHF|CAD|AUD|JPY)(?=[\s\d]))?\s*"
     r"(?P<number>[-+−]?[.,]?\d(?:[\d.,'’]|\s(?=\d{3}))*(?:[eE][-+]?\d+)?)[\s-]*"
-    r"(?P<after>[^\W\d_]{1,10}(?:/[^\W\d_]{1,3})?|[$€£¥₹%\"″]|°[CF]?)?\.?"
+    r"(?P<after>[^\W\d_]{1,10}(?:/[^\W\d_]{1,3})?|[$€£¥₹%\"]|′′|°[CF]?)?\.?"
 )
 _FAMILIES: tuple[dict[str, float], ...] = (
     {"kb": 2**-10, "mb": 1, "gb": 2**10, "tb": 2**20},
@@ -23,14 +24,14 @@ _FAMILIES: tuple[dict[str, float], ...] = (
     {"w": 1, "kw": 1000},
     {"min": 1, "h": 60},
 )
-_SPELLINGS = {'"': "inches", "″": "inches", "in": "inches", "inch": "inches", "lbs": "lb"}
+_SPELLINGS = {'"': "inches", "′′": "inches", "in": "inches", "inch": "inches", "lbs": "lb"}
 
 
 def quantities(table: Table, column: str) -> Attribute | None:
     """None unless the column holds amounts of one kind, which are then given in one unit."""
     cells = table.texts(column)
     counts = {cell: count for cell, count in Counter(cells).items() if not is_missing(cell)}
-    found = {cell: match for cell in counts if (match := _QUANTITY.fullmatch(cell))}
+    found = {cell: match for cell in counts if (match := _QUANTITY.fullmatch(normalize("NFKC", cell)))}
     if not found or sum(counts[cell] for cell in found) < LEAST_NUMERIC * sum(counts.values()):
         return None
     written = {cell: match["after"] or match["before"] or "" for cell, match in found.items()}
@@ -51,6 +52,8 @@ def quantities(table: Table, column: str) -> Attribute | None:
         if number is not None
     }
     spelled = next(written[cell] for cell in found if units[cell] == usual)
+    if not spelled and (in_header := re.search(r"\(([^()]{1,10})\)$", column)):
+        spelled = in_header[1]
     return of_numbers(column, [amounts.get(c) for c in cells], _SPELLINGS.get(spelled, spelled))
 
 

@@ -10,7 +10,7 @@ from agents.catalogue.products.attributes import Attribute, Rows, Weights, refin
 from agents.catalogue.products.catalogue import Catalogue
 from agents.catalogue.trees import ranges
 from agents.catalogue.trees.classes import INTERVALS, popularity_classes
-from agents.catalogue.trees.tree import Answer, Condition, Node, Question, Tree, planted
+from agents.catalogue.trees.tree import Answer, Condition, Node, Planner, Question, Tree, planted
 from ontology.catalogue import MAX_OPTIONS
 
 # Both searches are exponential in the number of attributes. Within these limits they are exact.
@@ -33,7 +33,11 @@ def paper_tree(catalogue: Catalogue, weights: Weights, rows: Rows | None = None)
     kept = abb([f.values[rows] for f in features], popularity_classes(weights)[rows])
     features = [features[index] for index in kept] or features
     order = [features[i] for i in best_order([f.values[rows] for f in features], weights[rows])]
-    return planted(catalogue, weights, lambda node: _question(node, order, weights), rows)
+    return planted(catalogue, weights, in_order(order, weights), rows)
+
+
+def in_order(order: Sequence[Feature], weights: Weights) -> Planner:
+    return lambda node: _question(node, order, weights)
 
 
 def discrete(attribute: Attribute) -> Feature:

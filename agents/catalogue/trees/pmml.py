@@ -88,15 +88,23 @@ def _add_predicate(parent: Element, answer: Answer, field: str) -> None:
                 _compare(parent, field, operator, repr(bound))
     elif condition.first == attribute.missing:
         _add(parent, "SimplePredicate", field=field, operator="isMissing")
-    elif condition.end == condition.first + 1:
-        _compare(
-            parent, field, "equal", str((attribute.texts or attribute.numbers)[condition.first])
-        )
     else:
-        texts = [attribute.texts[code] for code in np.unique(attribute.codes[answer.node.rows])]
+        values = attribute.texts or attribute.numbers
+        codes = np.unique(attribute.codes[answer.node.rows])
+        _add_membership(parent, field, [str(values[code]) for code in codes])
+
+
+def _add_membership(parent: Element, field: str, values: list[str]) -> None:
+    """Scorers differ on escapes within an Array, so values that need one are compared singly."""
+    if len(values) > 1 and not any('"' in value or "\\" in value for value in values):
         among = _add(parent, "SimpleSetPredicate", field=field, booleanOperator="isIn")
-        quoted = ('"' + text.replace('"', '\\"') + '"' for text in texts)
-        _add(among, "Array", type="string", n=str(len(texts))).text = " ".join(quoted)
+        array = _add(among, "Array", type="string", n=str(len(values)))
+        array.text = " ".join(f'"{value}"' for value in values)
+        return
+    if len(values) > 1:
+        parent = _add(parent, "CompoundPredicate", booleanOperator="or")
+    for value in values:
+        _compare(parent, field, "equal", value)
 
 
 def _compare(parent: Element, field: str, operator: str, value: str) -> None:

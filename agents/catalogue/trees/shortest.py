@@ -1,5 +1,6 @@
 """The default tree. Each prompt names the likeliest products, and splits the others evenly."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -13,7 +14,10 @@ from ontology.catalogue import MAX_OPTIONS
 
 WAYS = MAX_OPTIONS + 1  # "more" is a way out too
 # How much of a range's popularity may move next door for the sake of a round number.
-SLACK = 0.15
+SLACK = 0.1
+RIVALS = 3
+# The most products under a node, and their least mean popularity. Together they bound the work.
+PLAYED_OUT_UP_TO, PLAYED_OUT_FROM = 400, 1 / 3000
 
 
 def shortest_tree(catalogue: Catalogue, weights: Weights, rows: Rows | None = None) -> Tree:
@@ -28,21 +32,50 @@ class Shortest:
         self._lanes = Lanes(catalogue)
 
     def __call__(self, node: Node) -> Question:
+        """Among a few popular products estimates are poor, so rival questions are played out."""
+        size, mass = len(node.rows), self._weights[node.rows].sum()
+        if node.waived or size > PLAYED_OUT_UP_TO or mass < size * PLAYED_OUT_FROM:
+            return self._greedy(node)
+        rivals = self._questions(node, thorough=True)
+        return min(rivals, key=lambda rival: rival[0] + self._turns(rival[1]))[1]
+
+    def _greedy(self, node: Node) -> Question:
+        return next(self._questions(node, thorough=False))[1]
+
+    def _questions(self, node: Node, thorough: bool) -> Iterator[tuple[float, Question]]:
+        """The most promising questions, each with its handicap."""
         rows = node.rows
         if len(rows) <= 2 * MAX_OPTIONS:  # no question beats two pages of names
-            return Question(rows.tolist())
+            yield 0, Question(rows.tolist())
+            return
         weights = self._weights[rows]
         costs, surprise = _costs_of_naming(weights, self._surprises[rows])
-        named = int(costs[:MAX_OPTIONS].argmin())
-        split = self._lanes.best(
-            rows[named:], weights[named:], WAYS - named, surprise[named], node.waived
-        )
-        if split is None:
-            return Question(rows.tolist())
-        if costs[MAX_OPTIONS] <= split.cost:
-            return asking(node, MAX_OPTIONS, ())
-        conditions = _conditions(split)[: MAX_OPTIONS - named]
-        return asking(node, MAX_OPTIONS - len(conditions), conditions)
+        splits = [
+            split
+            for n in costs[:MAX_OPTIONS].argsort()[: 2 if thorough else 1].tolist()
+            for split in self._lanes.best(
+                rows[n:], weights[n:], WAYS - n, surprise[n], node.waived, 2 if thorough else 1
+            )
+        ]
+        if not splits:
+            yield 0, Question(rows.tolist())
+            return
+        splits.sort(key=lambda split: split.cost)
+        if costs[MAX_OPTIONS] <= splits[0].cost:
+            yield 0, asking(node, MAX_OPTIONS, ())
+        for split in splits[:RIVALS]:
+            conditions = _conditions(split)[: split.ways - 1]
+            yield split.handicap, asking(node, MAX_OPTIONS - len(conditions), conditions)
+
+    def _turns(self, question: Question) -> float:
+        """Weighted by popularity, if every later question is the greedy one."""
+        named = self._weights[list(question.named)]
+        turns = float(named @ (np.arange(len(named)) // MAX_OPTIONS + 1))
+        for node in filter(None, [*(answer.node for answer in question.answers), question.rest]):
+            turns += self._weights[node.rows].sum()
+            if len(node.rows) > 1 or node is question.rest:
+                turns += self._turns(self._greedy(node))
+        return turns
 
 
 def _costs_of_naming(weights: Weights, surprises: Weights) -> tuple[Weights, Weights]:

@@ -11,11 +11,13 @@ from agents.catalogue.trees.tree import Waived
 from ontology.catalogue import MAX_OPTIONS
 
 # Turns that a real subtree takes beyond its entropy.
-OVERHEAD = 0.17
+OVERHEAD = 0.22
 # With more values than this, words may be asked for by alphabetical runs.
 MANY_VALUES = 12
 # In turns: such a run is harder to answer than a value, and one of product names harder still.
-RUN_HANDICAP, NAME_HANDICAP = 0.04, 0.12
+RUN_HANDICAP, NAME_HANDICAP = 0.02, 0.06
+# So is a range within a measure whose highest value left is under this multiple of its lowest.
+FINE, FINE_HANDICAP, MANY_NUMBERS = 1.5, 0.05, 40
 # Attributes are compared on about this many products. More would not change the choice.
 SAMPLE = 4000
 
@@ -24,7 +26,9 @@ SAMPLE = 4000
 class Split:
     attribute: Attribute
     ordered: bool
-    cost: float
+    ways: int
+    cost: float  # with the handicap
+    handicap: float
     codes: Rows  # of the products, sorted
     masses: Weights  # their running popularity
     cuts: list[int]  # if ordered: where in `codes` each range ends
@@ -55,39 +59,54 @@ class Lanes:
         self._codes = np.array([attribute.codes for attribute in self._attributes], narrow)
 
     def best(
-        self, rows: Rows, weights: Weights, ways: int, surprise: float, waived: Waived
-    ) -> Split | None:
-        """None if no attribute tells the products apart."""
+        self, rows: Rows, weights: Weights, ways: int, surprise: float, waived: Waived, most: int
+    ) -> list[Split]:
+        """The best few, or none if no attribute tells the products apart."""
         if not self._attributes:
-            return None
+            return []
         rows, weights, stride = _sampled(rows, weights)
         order = (codes := self._codes.take(rows, axis=1)).argsort(axis=1, kind="stable")
         codes.sort(axis=1, kind="stable")
         cells = _Cells(codes, weights[order])
-        by_count = len(rows) <= ways * (MAX_OPTIONS + 1)
-        cuts = cells.even_cuts(self._ordered, ways, by_count)
+        cuts = cells.even_cuts(self._ordered, ways, len(rows) <= ways * (MAX_OPTIONS + 1))
         favourites = cells.favourites(self._ordered, ways - 1, self._missing)
         mass, count = cells.groups(cuts, favourites)
-        costs = (mass * turns_left(mass, np.asarray(count * stride, float), surprise)).sum(axis=1)
+        handicaps = (self._handicaps + FINE_HANDICAP * self._too_fine(codes)) * mass[0].sum()
+        turns = turns_left(mass, np.asarray(count * stride, float), surprise)
+        costs = handicaps + (mass * turns).sum(axis=1)
         # A way that the attribute leaves unused will name one more product.
         costs -= np.append(0, weights[:ways].cumsum())[(count == 0).sum(axis=1)]
-        costs += self._handicaps * mass[0].sum()
-        costs[count.max(axis=1) == len(rows)] = np.inf
+        costs[codes[:, 0] == codes[:, -1]] = np.inf
         if waived:
             costs[[attribute in waived for attribute in self._attributes]] = np.inf
-        lane = int(costs.argmin())
-        if costs[lane] == np.inf:
-            return None
-        ordered, start = lane < self._ordered, lane * len(rows)
-        chosen = () if ordered else favourites[lane - self._ordered]
-        return Split(
-            self._attributes[lane],
-            ordered,
-            costs[lane],
-            codes[lane].astype(np.intp),
-            weights[order[lane]].cumsum(),
-            sorted({*(cells.edges[cuts[lane, 1:]] - start).tolist()}) if ordered else [],
-            [int(cells.codes[cell]) for cell in chosen if cell >= 0],
+
+        def split(lane: int) -> Split:
+            ordered = lane < self._ordered
+            ends = cells.edges[cuts[lane, 1:]] - lane * len(rows) if ordered else rows[:0]
+            chosen = rows[:0] if ordered else favourites[lane - self._ordered]
+            return Split(
+                self._attributes[lane],
+                ordered,
+                ways,
+                costs[lane],
+                handicaps[lane],
+                codes[lane].astype(np.intp),
+                weights[order[lane]].cumsum(),
+                sorted(set(ends.tolist())),
+                cells.codes[chosen[chosen >= 0]].tolist(),
+            )
+
+        return [split(lane) for lane in costs.argsort(kind="stable")[:most] if costs[lane] < np.inf]
+
+    def _too_fine(self, codes: Rows) -> np.typing.NDArray[np.bool_]:
+        """Whether a measure has been narrowed so far that nobody cares about its ranges."""
+        ends = zip(self._attributes, codes[:, 0].tolist(), codes[:, -1].tolist(), strict=True)
+        return np.array(
+            [
+                len(a.numbers) > MANY_NUMBERS
+                and a.numbers[min(high, a.missing - 1)] < FINE * a.numbers[min(low, a.missing - 1)]
+                for a, low, high in ends
+            ]
         )
 
 

@@ -28,8 +28,8 @@ class ImportArguments(NameArguments):
     pmml: str
 
 
-class SharingArguments(Arguments):
-    sharing: bool
+class ViewingsArguments(ListArguments):
+    everyone: bool = Field(False, description="For the owner: those of all customers.")
 
 
 class ViewingArguments(Arguments):
@@ -55,7 +55,8 @@ async def catalogues(caller: Caller, arguments: ListArguments) -> Result:
 )
 async def add_catalogue(caller: Caller, arguments: AddArguments) -> Result:
     """Adds a catalogue, or replaces the one of that name."""
-    await _as_owner(caller, said.AddCatalogue(name=arguments.name, csv=arguments.csv))
+    _check_owner(caller)
+    await _ask(caller, said.AddCatalogue(name=arguments.name, csv=arguments.csv))
     return Result([f"Added. Say: browse {arguments.name}."], {"name": arguments.name})
 
 
@@ -65,7 +66,8 @@ async def add_catalogue(caller: Caller, arguments: AddArguments) -> Result:
 )
 async def remove_catalogue(caller: Caller, arguments: NameArguments) -> Result:
     """Removes a catalogue that is not a file."""
-    await _as_owner(caller, said.RemoveCatalogue(name=arguments.name))
+    _check_owner(caller)
+    await _ask(caller, said.RemoveCatalogue(name=arguments.name))
     return Result(["Removed."])
 
 
@@ -94,25 +96,6 @@ async def drop_tree(caller: Caller, arguments: NameArguments) -> Result:
     return Result(["Dropped."])
 
 
-@action(
-    "PUT /api/browsing",
-    Command(
-        "share browsing ON|OFF",
-        "Let your browsing help to start new customers",
-        lambda words: {"sharing": words.strip()},
-    ),
-)
-async def share_browsing(caller: Caller, arguments: SharingArguments) -> Result:
-    """Opts the persona in or out. Its logs are only ever used among five or more."""
-    await _ask(caller, said.ShareLogs(persona=caller.persona, sharing=arguments.sharing))
-    use = (
-        "helps to start new customers, among five or more"
-        if arguments.sharing
-        else "is yours alone"
-    )
-    return Result([f"Your browsing {use}."], {"sharing": arguments.sharing})
-
-
 @action("DELETE /api/browsing", Command("forget browsing", "Erase your logs, carts and viewings"))
 async def forget_browsing(caller: Caller, arguments: Arguments) -> Result:
     """Erases all that the catalogue agent holds of the persona."""
@@ -120,17 +103,19 @@ async def forget_browsing(caller: Caller, arguments: Arguments) -> Result:
     return Result(["Your browsing is forgotten."])
 
 
-@action("GET /api/viewings", Command("viewings", "List the viewings that you have booked"))
-async def viewings(caller: Caller, arguments: ListArguments) -> Result:
+@action("GET /api/viewings", Command("viewings [ALL]", "List your viewings, or as the owner all", lambda words: {"everyone": words.strip().lower() == "all"}))
+async def viewings(caller: Caller, arguments: ViewingsArguments) -> Result:
     """The persona's viewings."""
-    asked = said.ListBookings(persona=caller.persona)
+    if arguments.everyone:
+        _check_owner(caller)
+    asked = said.ListBookings(persona=caller.persona, everyone=arguments.everyone)
     page, cursor = arguments.page(
         (await query(caller.board, Role.CATALOGUE, asked, said.Bookings)).bookings
     )
     rows = [[b.reference, f"{b.at:%a %d %b %H:%M}", b.product, b.catalogue] for b in page]
     table = Table(["reference", "time", "product", "catalogue"], rows)
     data = {"items": [booking.model_dump(mode="json") for booking in page], "next": cursor}
-    return Result([table if rows else "You have booked no viewing."], data)
+    return Result([table if rows else "No viewing is booked."], data)
 
 
 @action(
@@ -147,10 +132,9 @@ async def _ask(caller: Caller, content: Content) -> None:
     await request(caller.board, Role.CATALOGUE, content, Done, PATIENCE)
 
 
-async def _as_owner(caller: Caller, content: Content) -> None:
+def _check_owner(caller: Caller) -> None:
     if caller.user.name != OWNER:
-        raise Refused("unauthorised", "only the owner may change the catalogues")
-    await _ask(caller, content)
+        raise Refused("unauthorised", "only the owner may do that")
 
 
 ACTIONS = (
@@ -160,7 +144,6 @@ ACTIONS = (
     export_tree,
     import_tree,
     drop_tree,
-    share_browsing,
     forget_browsing,
     viewings,
     cancel_viewing,

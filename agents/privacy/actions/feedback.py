@@ -60,7 +60,7 @@ def _saying(verdict: Verdict) -> Callable[[str], dict[str, Any]]:
 
 @action(
     "POST /api/feedback",
-    Command("open N", "Get a hit's link", _saying("browse"), aliases=("browse", "view")),
+    Command("open N", "Get a hit's link", _saying("browse"), aliases=("view",)),
     Command("buy N", "Get the link to buy a hit, and see more like it", _saying("buy")),
     Command("remove N", "Drop hits, and see fewer like them: remove 2 5-7", _saying("remove")),
 )

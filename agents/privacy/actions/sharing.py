@@ -5,12 +5,14 @@ from agents.privacy.actions.declaration import Arguments, Caller, Command, actio
 from agents.privacy.results import Result
 from behaviours.errors import Refused
 from behaviours.request import query, request
+from ontology.catalogue import ShareLogs
+from ontology.content import Done
 from ontology.roles import Role
 from ontology.taste import Profile, Share, Suggest, Suggestions
 
 _ON = (
-    "This persona now learns together with others who opted in. What it opens, buys and removes "
-    'helps them, once five or more take part. "share off" takes its part out again.'
+    "This persona now learns together with others who opted in. What it browses, buys and "
+    'removes helps them, once five or more take part. "share off" takes its part out again.'
 )
 _OFF = "This persona learns alone, and has no part in what others learn."
 _NONE = "No suggestions yet. Each needs five personae with a taste like yours who liked it."
@@ -40,6 +42,8 @@ async def share(caller: Caller, arguments: ShareArguments) -> Result:
     _, claims = await run(personae.contributor, user)
     asked = Share(persona=caller.persona, on=arguments.on)
     profile = await request(caller.board, Role.LEARNING, asked, Profile)
+    logs = ShareLogs(persona=caller.persona, sharing=arguments.on)
+    await request(caller.board, Role.CATALOGUE, logs, Done)
     if not arguments.on:
         await run(personae.release, caller.persona, claims)
     return Result([_ON if arguments.on else _OFF], profile.model_dump())
