@@ -5,11 +5,11 @@ from datetime import timedelta
 import pytest
 
 from agents.privacy import store
+from agents.society.launcher import Society
+from agents.society.settings import load_settings
 from behaviours.request import request
 from ontology.catalogue import ShareLogs
 from ontology.content import Done
-from agents.society.launcher import Society
-from agents.society.settings import load_settings
 from scenarios.car_city import cars_csv
 from scenarios.process import api_session
 from tests.society.support import get, post, search

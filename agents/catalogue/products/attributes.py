@@ -88,10 +88,12 @@ def is_missing(cell: str) -> bool:
 
 
 def of_texts(column: str, cells: Sequence[str]) -> Attribute:
-    """Spellings that differ only in case, spacing or a full stop are one value, spelled as it first was."""
+    """Spellings that differ in case, spacing or a full stop are one value, spelled as at first."""
     clean = {cell: one_line(normalize("NFKC", cell)) for cell in dict.fromkeys(cells)}
     folded = {cell: text.casefold().rstrip(".") for cell, text in clean.items()}
-    spellings = {folded[cell]: clean[cell] for cell in reversed(clean) if not is_missing(folded[cell])}
+    spellings = {
+        folded[cell]: clean[cell] for cell in reversed(clean) if not is_missing(folded[cell])
+    }
     places = {key: code for code, key in enumerate(sorted(spellings))}
     code_of = {cell: places.get(key, len(places)) for cell, key in folded.items()}
     codes = np.array([code_of[cell] for cell in cells], np.intp)

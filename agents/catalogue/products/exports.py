@@ -40,7 +40,8 @@ def _is_units(row: list[str], below: list[str]) -> bool:
     """No name, and short words only, each above a number."""
     filled = [(cell, under) for cell, under in zip(row, below, strict=True) if cell]
     return not row[0] and all(
-        re.fullmatch(r"\D{1,10}", cell) and re.fullmatch(r"[-\d., ]*", under) for cell, under in filled
+        re.fullmatch(r"\D{1,10}", cell) and re.fullmatch(r"[-\d., ]*", under)
+        for cell, under in filled
     )
 
 

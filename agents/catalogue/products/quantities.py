@@ -31,7 +31,9 @@ def quantities(table: Table, column: str) -> Attribute | None:
     """None unless the column holds amounts of one kind, which are then given in one unit."""
     cells = table.texts(column)
     counts = {cell: count for cell, count in Counter(cells).items() if not is_missing(cell)}
-    found = {cell: match for cell in counts if (match := _QUANTITY.fullmatch(normalize("NFKC", cell)))}
+    found = {
+        cell: match for cell in counts if (match := _QUANTITY.fullmatch(normalize("NFKC", cell)))
+    }
     if not found or sum(counts[cell] for cell in found) < LEAST_NUMERIC * sum(counts.values()):
         return None
     written = {cell: match["after"] or match["before"] or "" for cell, match in found.items()}

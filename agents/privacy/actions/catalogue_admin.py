@@ -103,7 +103,14 @@ async def forget_browsing(caller: Caller, arguments: Arguments) -> Result:
     return Result(["Your browsing is forgotten."])
 
 
-@action("GET /api/viewings", Command("viewings [ALL]", "List your viewings, or as the owner all", lambda words: {"everyone": words.strip().lower() == "all"}))
+@action(
+    "GET /api/viewings",
+    Command(
+        "viewings [ALL]",
+        "List your viewings, or as the owner all",
+        lambda words: {"everyone": words.strip().lower() == "all"},
+    ),
+)
 async def viewings(caller: Caller, arguments: ViewingsArguments) -> Result:
     """The persona's viewings."""
     if arguments.everyone:
