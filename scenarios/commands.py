@@ -19,9 +19,10 @@ def demo(data: Data = DEMO_HOME) -> None:
     from agents.society.folder import DataFolder
     from agents.society.running import run, until_signalled
     from scenarios.market.market import demo_society
+    from scenarios.tv.server import with_television
 
     try:
-        run(until_signalled(demo_society(DataFolder(data)), "search coffee"))
+        run(until_signalled(with_television(demo_society(DataFolder(data))), "search coffee"))
     except CannotStart as error:
         fail(error)
 

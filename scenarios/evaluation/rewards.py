@@ -3,13 +3,16 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from math import ceil
+from random import Random
 from statistics import fmean
 
 from agents.navigation.qlearning import EpsilonGreedy, QLearning
 from scenarios.evaluation.navigation import Row, turns
-from scenarios.evaluation.plot import _BOTTOM, _COLOURS, _LEFT, _RIGHT, _TOP, _text
+from scenarios.evaluation.plot import line_chart
+from scenarios.tv.television import NAMES
 
 _STEPS, _RUNS = 450, 10  # as in the paper
+_ERRANDS = ("9TDQRB", "1NDDQ", "2TZRB", "9TDDDQ", "4IDQQBB")
 
 
 def reward_curves(rows: Sequence[Row], keys: Sequence[str] = ()) -> dict[str, list[float]]:
@@ -24,25 +27,8 @@ def reward_curves(rows: Sequence[Row], keys: Sequence[str] = ()) -> dict[str, li
 
 def reward_chart(curves: dict[str, list[float]]) -> str:
     step = ceil(max(1, *(curve[-1] for curve in curves.values())) / 5)
-    length = max(map(len, curves.values()))
-    across, up = (_RIGHT - _LEFT) / length, (_BOTTOM - _TOP) / (5 * step)
-    parts = [_text(340, 390, "Step"), _text(_LEFT, 22, "Reward")]
-    parts += (_text(_LEFT + at * across, 370, str(at)) for at in range(0, length + 1, 50))
-    for tick in range(0, 6 * step, step):
-        parts.append(f'<path d="M{_LEFT} {_BOTTOM - tick * up}H{_RIGHT}" stroke="#ddd"/>')
-        parts.append(_text(_LEFT - 22, _BOTTOM - tick * up + 4, str(tick)))
-    for place, (name, curve) in enumerate(curves.items()):
-        line = (f"{_LEFT + at * across:.1f},{_BOTTOM - y * up:.1f}" for at, y in enumerate(curve))
-        parts.append(
-            f'<polyline points="{" ".join(line)}" fill="none" stroke="{_COLOURS[place]}"/>'
-        )
-        parts.append(_text(440 + 120 * place, 22, name, _COLOURS[place]))
-    return (
-        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 640 400" font-family="sans-serif" '
-        'text-anchor="middle"><rect width="640" height="400" fill="white"/>'
-        + "".join(parts)
-        + "</svg>\n"
-    )
+    ticks: dict[float, str] = {tick: str(tick) for tick in range(0, 6 * step, step)}
+    return line_chart(curves, "Step", "Reward", ticks)
 
 
 def _rewards(learner: QLearning, rows: Sequence[Row]) -> Iterator[float]:
@@ -50,3 +36,13 @@ def _rewards(learner: QLearning, rows: Sequence[Row]) -> Iterator[float]:
         key, reward = learner.proposal() or (None, 0)
         yield reward if key == action else 0
         learner.learn(action)
+
+
+def viewer() -> list[Row]:
+    """A made-up viewer of the simulated television, with five errands that are not equally dear."""
+    errands = Random(0).choices(_ERRANDS, range(len(_ERRANDS), 0, -1), k=_STEPS)
+    return [Row("1", str(at), key) for at, errand in enumerate(errands) for key in errand]
+
+
+if __name__ == "__main__":
+    print(reward_chart(reward_curves(viewer(), list(NAMES))), end="")
