@@ -4,11 +4,13 @@ import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, TypeVar
 
 from behaviours.errors import Failed, NoAnswer, setback
+from behaviours.journal import OFF_RECORD
 from ontology.acl import Act, Envelope
 from ontology.content import Content, Reason
 from ontology.protocols import Protocol
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
 
 C = TypeVar("C", bound=Content)
 MAX_UNREAD = 100
+# The key of the conversation that the running task answers.
+_serving: ContextVar[tuple[str, str] | None] = ContextVar("serving", default=None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +44,10 @@ class Conversation:
         self.id = id_
         self.peer = peer
         self.initiator = initiator
+        self.on_record = not id_.startswith(OFF_RECORD)
+        # A task may outlive the conversation that it was started for.
+        serving = _serving.get()
+        self.cause = serving[0] if serving and serving in board.conversations else None
         self.transcript = Transcript(id_, protocol.name, peer, board.clock.now(), deque(maxlen=12))
         self.last_act: Act | None = None
         self.last_sent: Envelope | None = None
@@ -49,9 +57,13 @@ class Conversation:
         self._on_arrival: Callable[[], None] | None = None
 
     def __enter__(self) -> "Conversation":
+        if not self.initiator:  # it has a task of its own, so there is nothing to reset
+            _serving.set((self.id, self.peer))
         return self
 
     def __exit__(self, *exception: object) -> None:
+        if self.initiator and self.on_record and self.last_act and not self.is_over:
+            self._board.journal.note_silence(self, self._board.clock.now())
         self._board.close(self)
 
     @property
@@ -79,7 +91,7 @@ class Conversation:
         )
         self._board.post(envelope)
         self.last_sent = envelope
-        self._record(act)
+        self._record(envelope)
 
     def deliver(self, envelope: Envelope) -> bool:
         """Takes a message from the peer. False if it is out of turn."""
@@ -163,11 +175,13 @@ class Conversation:
                 cancel()
 
     def _queue(self, envelope: Envelope) -> None:
-        self._record(envelope.performative)
+        self._record(envelope)
         self._unread.append(envelope)
         if self._on_arrival:
             self._on_arrival()
 
-    def _record(self, act: Act) -> None:
-        self.last_act = act
-        self.transcript.acts.append(act)
+    def _record(self, envelope: Envelope) -> None:
+        self.last_act = envelope.performative
+        self.transcript.acts.append(envelope.performative)
+        if self.initiator and self.on_record:
+            self._board.journal.note(self, envelope, self._board.clock.now())

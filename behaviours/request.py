@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from behaviours.conversation import Conversation
 from behaviours.errors import Setback
+from behaviours.journal import conversation_id
 from behaviours.responder import Responder
 from behaviours.switchboard import Switchboard
 from ontology.acl import Act
@@ -42,7 +43,7 @@ async def _ask(
     within: timedelta,
 ) -> C:
     deadline = board.clock.now() + within
-    with board.open(protocol, board.address_of(to)) as conversation:
+    with board.open(protocol, board.address_of(to), conversation_id(content)) as conversation:
         conversation.send(act, content, deadline)
         try:
             return await conversation.expect(Act.INFORM, answer, deadline)

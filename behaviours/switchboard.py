@@ -13,6 +13,7 @@ from contextlib import suppress
 from behaviours.clock import Clock
 from behaviours.conversation import Conversation, Transcript
 from behaviours.errors import NotUnderstood, Refused, Setback
+from behaviours.journal import Journal
 from ontology.acl import Act, Envelope
 from ontology.content import Content, Done, Reason
 from ontology.protocols import PROTOCOLS, SUBSCRIBE, Protocol
@@ -35,6 +36,7 @@ class Switchboard:
         self.post = post
         self.conversations: dict[tuple[str, str], Conversation] = {}
         self.finished: deque[Transcript] = deque(maxlen=20)
+        self.journal = Journal(address)
         self._listeners: dict[tuple[str, type[Content]], Listener] = {}
         self._run = secrets.token_hex(4)
         self._serial = itertools.count(1)
@@ -62,7 +64,8 @@ class Switchboard:
 
     def close(self, conversation: Conversation) -> None:
         del self.conversations[conversation.id, conversation.peer]
-        self.finished.append(conversation.transcript)
+        if conversation.on_record:
+            self.finished.append(conversation.transcript)
 
     def deliver(self, envelope: Envelope) -> None:
         # The sender is part of the key, so a reply counts only from the agent that was asked.

@@ -40,7 +40,10 @@ class DirectoryAgent(SocietyAgent):
         return Mood(f"{len(self._registry.leases)} registered")
 
     def facts(self) -> dict[str, str]:
-        return {"registered": ", ".join(map(name_of, sorted(self._registry.leases))) or "nobody"}
+        return {"registered": ", ".join(self.members()) or "nobody"}
+
+    def members(self) -> tuple[str, ...]:
+        return tuple(map(name_of, sorted(self._registry.leases)))
 
     async def _register(self, action: Register, sender: str) -> Entry:
         return await self._keep(self._registry.register(action.entry, sender, self.clock.now()))

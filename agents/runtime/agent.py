@@ -2,13 +2,14 @@
 
 import asyncio
 import logging
+from collections import Counter
 from collections.abc import Awaitable, Callable, Collection
 from contextlib import AsyncExitStack, suppress
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import spade.agent
 
-from agents.runtime import inspection, stanzas
+from agents.runtime import inspection, reporting, stanzas
 from agents.runtime.chat import Chats
 from agents.runtime.context import Context
 from agents.runtime.database import Database, Migration
@@ -17,12 +18,14 @@ from agents.runtime.logs import where
 from agents.runtime.reception import Reception
 from agents.runtime.xmltext import attribute, text
 from behaviours.errors import Setback
+from behaviours.journal import OFF_RECORD
 from behaviours.request import Answerer
 from behaviours.supervised import Supervised
 from behaviours.switchboard import Switchboard
-from ontology.acl import Envelope
+from ontology.acl import Act, Envelope
 from ontology.content import Content
-from ontology.protocols import REQUEST, Protocol
+from ontology.observing import Inspect, Report
+from ontology.protocols import QUERY, REQUEST, Protocol
 from ontology.roles import Role
 
 C = TypeVar("C", bound=Content)
@@ -60,7 +63,8 @@ class SocietyAgent(spade.agent.Agent):
         self.database = Database(context.database_url)
         self.resources = AsyncExitStack()
         self.chats = self.add(Chats(self.on_chat, self.say))
-        self.sent = 0
+        self.serve(Inspect, self._inspect, {Role.PRIVACY}, QUERY)
+        self.sent: Counter[Act] = Counter()
         self.received = 0
         self.last_crash: str | None = None
         self._reception = Reception(self)
@@ -74,6 +78,10 @@ class SocietyAgent(spade.agent.Agent):
     def facts(self) -> dict[str, str]:
         """Lines for `status`. Never a query or a persona."""
         return {}
+
+    def members(self) -> tuple[str, ...]:
+        """The names of the agents that it has a register of."""
+        return ()
 
     def knows(self, person: str) -> bool:
         return person == self.context.owner
@@ -158,6 +166,9 @@ class SocietyAgent(spade.agent.Agent):
             loop = asyncio.get_running_loop()
             self._presence_timer = loop.call_later(PRESENCE_DELAY_SECONDS, self._show_presence)
 
+    async def _inspect(self, asked: Inspect, sender: str) -> Report:
+        return reporting.report(self, asked)
+
     def _show_presence(self) -> None:
         self._presence_timer = None
         if self.client and (mood := self.mood()) != self._shown:
@@ -168,7 +179,8 @@ class SocietyAgent(spade.agent.Agent):
     def _post(self, envelope: Envelope) -> None:
         self.client.greet(envelope.receiver)
         self.client.write(stanzas.encode(envelope))
-        self.sent += 1
+        if not envelope.conversation_id.startswith(OFF_RECORD):
+            self.sent[envelope.performative] += 1
         if self.context.tap:
             self.context.tap(envelope)
 

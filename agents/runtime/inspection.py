@@ -31,7 +31,7 @@ def status(agent: "SocietyAgent") -> str:
     """How this agent is doing."""
     facts = {
         "up for": span(agent.clock.now() - agent.started),
-        "messages": f"{agent.received} in, {agent.sent} out",
+        "messages": f"{agent.received} in, {agent.sent.total()} out",
         **agent.facts(),
         "crashes": str(sum(behaviour.crashes for behaviour in agent.behaviours)),
     }
@@ -58,7 +58,7 @@ def conversations(agent: "SocietyAgent") -> str:
         acts = " > ".join(transcript.acts)
         return f"  {transcript.id[:6]} with {name_of(transcript.peer)}, {age} ago: {acts}"
 
-    current = [conversation.transcript for conversation in agent.board.conversations.values()]
+    current = [one.transcript for one in agent.board.conversations.values() if one.on_record]
     lines = [f"{len(current)} open", *map(line, current[:MAX_LISTED])]
     if agent.board.finished:
         lines += ["Latest finished:", *map(line, reversed(agent.board.finished))]

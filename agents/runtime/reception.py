@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 from agents.runtime.stanzas import ACL, Decoder, Malformed
 from agents.runtime.xmltext import UNAVAILABLE, attribute
 from behaviours.errors import Setback
+from behaviours.journal import OFF_RECORD
 from ontology.acl import Act
 from ontology.content import Reason
 from ontology.roles import role_of
@@ -65,9 +66,10 @@ class Reception:
                 waiting.break_off(reason)
             return
         if envelope:
-            self._agent.received += 1
             self._board.deliver(envelope)
-            self._agent.refresh_presence()
+            if not envelope.conversation_id.startswith(OFF_RECORD):
+                self._agent.received += 1
+                self._agent.refresh_presence()
 
     def _presence(self, stanza: Element, sender: str, client: str) -> None:
         kind = stanza.get("type", "available")

@@ -16,6 +16,7 @@ from agents.privacy.actions import (
     shops,
     taste,
     transfer,
+    society,
     watches,
 )
 from agents.privacy.actions.declaration import Action
@@ -31,6 +32,7 @@ TOPICS: dict[str, tuple[Action[Any], ...]] = {
     "moving": transfer.ACTIONS,
     "notifications": channels.ACTIONS,
     "shops": (*shops.ACTIONS, *shop_admin.ACTIONS),
+    "society": society.ACTIONS,
 }
 ACTIONS = tuple(action for topic in TOPICS.values() for action in topic)
 _VERBS = ("help", *(v for a in ACTIONS for c in a.commands for v in (c.verb, *c.aliases)))
