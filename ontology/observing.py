@@ -8,6 +8,7 @@ from pydantic import AwareDatetime
 from ontology.acl import Act
 from ontology.content import Content, Reason, Text, Value
 from ontology.management import Entries
+from ontology.product_pages import PageBid
 from ontology.shopping import Results
 from ontology.sourcing import Bid, Findings
 
@@ -94,6 +95,8 @@ def gist(content: Content, now: datetime) -> str:
             wait = max((content.ready_by - now).total_seconds(), 0)
             requests = _counted(content.requests, "request")
             return f"live in {wait:.1f} s, {requests}, {content.success:.0%} success"
+        case PageBid():
+            return f"room for {_counted(content.pages, 'page')}"
         case Findings():
             return _counted(len(content.offers), "offer")
         case Results():

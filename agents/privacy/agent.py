@@ -13,6 +13,7 @@ from agents.privacy.doors.web.site import Site
 from agents.privacy.guidance.guide import Guide
 from agents.privacy.keyring import Keyring
 from agents.privacy.migrations import MIGRATIONS
+from agents.privacy.observatory.lookout import Lookout
 from agents.privacy.results import Result
 from agents.privacy.settings import WebSettings
 from agents.privacy.shop_news import ShopNews
@@ -43,6 +44,8 @@ class PrivacyAgent(SocietyAgent):
         self.delivery = Dispatch(self, network)
         self.guide = self.add(Guide(self._push))
         self.importer = self.add(Importer())
+        self.lookout = Lookout(self)
+        self.web_address = settings.address(listener.getsockname()[1])
         self._listener = listener
         self._owner_token = owner_token
         self._users: list[store.User] = []

@@ -95,4 +95,13 @@ def _note_contributors(op: Operations) -> None:
     )
 
 
-MIGRATIONS = (_create_tables, _create_ledger, _create_sessions, _note_contributors)
+def _create_feeds(op: Operations) -> None:
+    persona = sa.ForeignKey("personae.id", ondelete="CASCADE")
+    op.create_table(
+        "feeds",
+        sa.Column("persona", sa.Text, persona, primary_key=True),
+        sa.Column("secret", sa.Text, nullable=False),
+    )
+
+
+MIGRATIONS = (_create_tables, _create_ledger, _create_sessions, _note_contributors, _create_feeds)

@@ -141,9 +141,8 @@ class Society:
         token = self.folder.secret(f"{OWNER}.token")
         context = await self.context_for(Role.PRIVACY)
         await self._launch(PrivacyAgent(context, listener, token, self.settings.network, web))
-        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(web.host, web.host)
         self.access = {
-            "web": f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}",
+            "web": web.local_address(listener.getsockname()[1]),
             "token": token,
             "xmpp": {
                 "host": server.host,

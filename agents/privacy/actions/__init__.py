@@ -7,6 +7,7 @@ from agents.privacy.actions import (
     catalogue_admin,
     channels,
     comparing,
+    feed,
     feedback,
     navigation,
     personae,
@@ -14,9 +15,9 @@ from agents.privacy.actions import (
     sharing,
     shop_admin,
     shops,
+    society,
     taste,
     transfer,
-    society,
     watches,
 )
 from agents.privacy.actions.declaration import Action
@@ -30,7 +31,7 @@ TOPICS: dict[str, tuple[Action[Any], ...]] = {
     "autopilot": navigation.ACTIONS,
     "watching": watches.ACTIONS,
     "moving": transfer.ACTIONS,
-    "notifications": channels.ACTIONS,
+    "notifications": (*channels.ACTIONS, *feed.ACTIONS),
     "shops": (*shops.ACTIONS, *shop_admin.ACTIONS),
     "society": society.ACTIONS,
 }

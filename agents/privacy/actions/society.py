@@ -11,7 +11,7 @@ from pydantic import Field
 from agents.privacy.actions.declaration import Arguments, Caller, Command, ListArguments, action
 from agents.privacy.observatory import store, traces
 from agents.privacy.observatory.contents import LINGER
-from agents.privacy.observatory.lookout import CORE, QUIET_SHOP, Lookout, Member, lookout_of
+from agents.privacy.observatory.lookout import CORE, QUIET_SHOP, Lookout, Member
 from agents.privacy.results import Block, Result, Table
 from agents.privacy.wording import counted
 from agents.runtime.context import OWNER
@@ -160,7 +160,7 @@ async def society_trace(caller: Caller, arguments: OneConversation) -> Result:
 async def _look(caller: Caller, trusting: timedelta) -> Lookout:
     if caller.user.name != OWNER:
         raise Refused("unauthorised", "only the owner may look at the society")
-    lookout = lookout_of(caller.agent)
+    lookout = caller.agent.lookout
     await lookout.look(trusting)
     lookout.contents.keep_for(await caller.agent.database.run(store.personae_of, OWNER))
     return lookout

@@ -13,12 +13,12 @@ from agents.runtime.sharing import SingleFlight
 from behaviours.errors import Setback
 from behaviours.request import query
 from ontology.observing import Bookmark, Inspect, Report, Vitals
-from ontology.roles import Role
+from ontology.roles import USUAL_ROLES, Role
 
 PATIENCE = timedelta(seconds=3)
 # For how long a live view trusts the report of a shop that nobody has spoken to since.
 QUIET_SHOP = timedelta(seconds=10)
-CORE = tuple(map(str, Role))
+CORE = tuple(map(str, USUAL_ROLES))
 
 
 @dataclass
@@ -103,14 +103,3 @@ class Lookout:
             for name in (passage.sender, passage.receiver):
                 if name in self.members:
                     self.members[name].asked = None
-
-
-_lookouts: dict[SocietyAgent, Lookout] = {}
-
-
-def lookout_of(agent: SocietyAgent) -> Lookout:
-    """Made at the first look, and kept until the agent stops."""
-    if agent not in _lookouts:
-        _lookouts[agent] = Lookout(agent)
-        agent.resources.callback(_lookouts.pop, agent)
-    return _lookouts[agent]

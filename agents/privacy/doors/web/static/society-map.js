@@ -4,10 +4,13 @@ const FLIGHT_MS = 520;
 const LONGEST_REPLAY_MS = 3200;
 const MAX_SPARKS = 600;
 const FEW_SHOPS = 12;
-const ICONS = { privacy: "person", learning: "spark", directory: "society", monitor: "watch", vendor: "tag" };
+const ICONS = { privacy: "person", learning: "spark", directory: "society", monitor: "watch", vendor: "shop", catalogue: "tag", navigation: "home" };
 const CAPTIONS = {
   privacy: "knows who you are", learning: "searches, ranks", directory: "lists the shops", monitor: "keeps watch",
+  catalogue: "asks questions", navigation: "guesses keys",
 };
+// Left to right, with each one's height. Those that deal with shops stand nearest to the market.
+const SEATS = { catalogue: 108, learning: 176, directory: 160, monitor: 176, navigation: 108 };
 const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 
 function draw(parent, tag, attributes = {}, text = "") {
@@ -26,16 +29,16 @@ const initials = (title) =>
 function layout(agents, width) {
   const places = new Map([["privacy", { x: width / 2, y: 42, r: 28 }]]);
   const middle = agents.filter(({ name }) => name !== "privacy" && !inMarket(name)).map(({ name }) => name);
-  middle.splice(middle.length >> 1, 0, ...middle.splice(middle.indexOf("directory"), 1));
+  middle.sort((a, b) => Object.keys(SEATS).indexOf(a) - Object.keys(SEATS).indexOf(b));
   middle.forEach((name, n) => {
     const room = width / middle.length;
-    places.set(name, { x: (n + 0.5) * room, y: name === "directory" ? 186 : 160, r: name === "directory" ? 21 : 26, room });
+    places.set(name, { x: (n + 0.5) * room, y: SEATS[name] ?? 140, r: Math.min(25, room * 0.32), room });
   });
   const shops = agents.filter(({ name }) => inMarket(name));
   const few = shops.length <= FEW_SHOPS;
   const rows = Math.ceil(shops.length / Math.max(Math.floor((width - 16) / (few ? 90 : 38)), 1));
   const columns = Math.ceil(shops.length / rows);
-  const [top, pitch, room] = [290, few ? 88 : 38, (width - 16) / columns];
+  const [top, pitch, room] = [300, few ? 88 : 38, (width - 16) / columns];
   shops.forEach(({ name }, n) => {
     const row = Math.floor(n / columns);
     const spare = few ? columns - Math.min(columns, shops.length - row * columns) : 0;
@@ -128,7 +131,7 @@ export class SocietyMap {
 
   // A crowded market has one path from each caller. Leases are drawn only for a chosen agent.
   #link(links) {
-    const weights = new Map(["learning", "monitor", "directory"].map((name) => [`${name} privacy`, 0]));
+    const weights = new Map(Object.keys(SEATS).filter((name) => this.places.has(name)).map((name) => [`${name} privacy`, 0]));
     for (const { sender, receiver, messages } of links) {
       const ends = [sender, receiver];
       if (!ends.every((name) => this.places.has(name))) continue;
