@@ -39,7 +39,7 @@ class OneAgent(Arguments):
 
 class Conversations(ListArguments):
     agent: Text | None = Field(None, description="Only those in which this agent has a part.")
-    routine: bool = Field(False, description="Include leases and lookups at the directory.")
+    routine: bool = Field(False, description="Include plain queries, and leases at the directory.")
 
 
 class OneConversation(Arguments):

@@ -9,6 +9,7 @@ from behaviours.clock import Cancel
 from behaviours.switchboard import Switchboard
 from ontology.acl import Act, Envelope
 from ontology.observing import Passage
+from ontology.progress import FollowSearch
 
 LINGER = timedelta(minutes=2)
 MAX_KEPT = 100
@@ -39,7 +40,9 @@ class OwnContents:
         return None
 
     def _see(self, message: Envelope, at: datetime) -> None:
-        if (persona := getattr(message.content, "persona", None)) is not None:
+        content = message.content
+        subject = content.search if isinstance(content, FollowSearch) else content
+        if (persona := getattr(subject, "persona", None)) is not None:
             own = persona in self._personae
         else:
             own = any(kept.conversation_id == message.conversation_id for _, kept in self._kept)

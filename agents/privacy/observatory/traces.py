@@ -106,7 +106,7 @@ def tenders(family: Family) -> list[Tender]:
             bidder = one.receiver if one.sender == conversation.opening.sender else one.sender
             ms = elapsed_ms(family, one)
             _advance(found.setdefault((one.conversation, bidder), Tender(bidder, ms, ms)), one, ms)
-    return list(found.values())
+    return sorted(found.values(), key=lambda tender: tender.outcome != "failed")
 
 
 def _advance(tender: Tender, passage: Passage, ms: float) -> None:

@@ -7,6 +7,7 @@ from datetime import datetime
 from itertools import islice
 
 from behaviours.journal import MAX_AGE
+from ontology.acl import Act
 from ontology.observing import Passage
 from ontology.roles import Role
 
@@ -24,8 +25,9 @@ class Conversation:
 
     @property
     def is_routine(self) -> bool:
-        """Leases and subscriptions at the directory, which would crowd out everything else."""
-        return Role.DIRECTORY in (self.opening.sender, self.opening.receiver)
+        """Leases, and the queries behind each page view, would crowd out everything else."""
+        first = self.opening
+        return first.act is Act.QUERY_REF or Role.DIRECTORY in (first.sender, first.receiver)
 
 
 class Traffic:
