@@ -8,7 +8,9 @@ from agents.directory import store
 from agents.directory.registry import Lease, Registry
 from agents.runtime.agent import Mood, SocietyAgent
 from agents.runtime.context import Context
+from behaviours.errors import Setback
 from behaviours.periodic import Periodic
+from behaviours.request import query
 from behaviours.subscribe import Publisher
 from ontology.content import Done
 from ontology.management import Deregister, Entries, Entry, Lookup, Modify, Register
@@ -23,6 +25,7 @@ class DirectoryAgent(SocietyAgent):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._registry = Registry()
+        self._restored: list[Lease] = []
         self._changed = asyncio.Event()
 
     async def setup(self) -> None:
@@ -34,6 +37,7 @@ class DirectoryAgent(SocietyAgent):
         self.serve(Lookup, self._search, everyone)
         self.serve(Lookup, self._search, everyone, QUERY)
         self.add(Publisher(Lookup, self._changes, everyone))
+        self._restored = list(self._registry.leases.values())
         self.add(Periodic("expire leases", timedelta(minutes=1), self._expire))
 
     def mood(self) -> Mood:
@@ -69,8 +73,20 @@ class DirectoryAgent(SocietyAgent):
             await changed.wait()
 
     async def _expire(self) -> None:
+        restored, self._restored = self._restored, []
+        await asyncio.gather(*map(self._call_roll, restored))
         if expired := self._registry.expire(self.clock.now()):
             await self._forget(expired)
+
+    async def _call_roll(self, lease: Lease) -> None:
+        """A lease from before a crash may have lost its agent. Any answer shows that it has not."""
+        try:
+            await query(self.board, name_of(lease.name), Lookup(template=Entry()), Entries)
+        except Setback as setback:
+            unrenewed = self._registry.leases.get(lease.name) is lease
+            if setback.reason.code == "unreachable" and unrenewed:
+                del self._registry.leases[lease.name]
+                await self._forget([lease.name])
 
     async def _keep(self, lease: Lease) -> Entry:
         self._announce()

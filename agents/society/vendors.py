@@ -4,8 +4,8 @@ import asyncio
 import hashlib
 import logging
 import re
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from agents.runtime.context import Context
@@ -43,32 +43,47 @@ class Vendors:
     async def reconcile(self) -> None:
         """Starts, reloads and stops agents until they match the folder."""
         async with self._reconciling:
-            stamps = _stamps(self._folder)
-            gone = [self.agents.pop(path) for path in self.agents.keys() - stamps.keys()]
-            await asyncio.gather(*(agent.stop() for agent in gone))
-            changed = [path for path in stamps if stamps[path] != self._stamps.get(path)]
-            self._stamps = stamps
-            await asyncio.gather(*map(self._adopt, changed))
+            with self._complaining(self._folder.path):
+                stamps = _stamps(self._folder)
+                known = self.agents.keys() | self._complaints.keys() - {self._folder.path}
+                changed = [path for path in stamps if stamps[path] != self._stamps.get(path)]
+                self._stamps = {path: stamps[path] for path in stamps.keys() - changed}
+                await asyncio.gather(*map(self._dismiss, known - stamps.keys()))
+                await asyncio.gather(*(self._adopt(path, stamps[path]) for path in changed))
 
     async def stop(self) -> None:
         self._folder.listeners.remove(self.reconcile)
         async with self._reconciling:
             await asyncio.gather(*(agent.stop() for agent in self.agents.values()))
 
-    async def _adopt(self, path: Path) -> None:
-        if path in self.agents:
-            await self.agents[path].reload()
-            return
+    async def _dismiss(self, path: Path) -> None:
+        with self._complaining(path):
+            if agent := self.agents.pop(path, None):
+                await agent.stop()
+
+    async def _adopt(self, path: Path, stamp: Stamp) -> None:
+        with self._complaining(path):
+            if path in self.agents:
+                await self.agents[path].reload()
+            else:
+                context = await self._context_for(vendor_name(_slug(path.name)))
+                agent = VendorAgent(context, path, self._fetcher)
+                await agent.start()
+                self.agents[path] = agent
+            self._stamps[path] = stamp  # until then, each look at the folder tries again
+
+    @contextmanager
+    def _complaining(self, path: Path) -> Iterator[None]:
+        """One module's trouble must not end the care of the others. Each is logged once."""
         try:
-            context = await self._context_for(vendor_name(_slug(path.name)))
-            agent = VendorAgent(context, path, self._fetcher)
-            await agent.start()
-            self.agents[path] = agent
-        except (CannotLogIn, CannotStart, UnusableDatabase, OSError) as error:
-            del self._stamps[path]  # so that the next look at the folder tries again
-            if self._complaints.get(path) != str(error):
-                self._complaints[path] = str(error)
-                log.warning("no agent for %s: %s", path.name, error)
+            yield
+        except Exception as error:
+            if self._complaints.get(path) != repr(error):
+                self._complaints[path] = repr(error)
+                foreseen = isinstance(error, CannotLogIn | CannotStart | UnusableDatabase | OSError)
+                log.warning("no agent for %s: %s", path.name, error, exc_info=not foreseen)
+        else:
+            self._complaints.pop(path, None)
 
 
 def _stamps(folder: ShopFolder) -> dict[Path, Stamp]:

@@ -94,7 +94,7 @@ async def test_two_shops_of_one_name_on_one_host_stay_two(society, api):
 
 
 @embedded
-@pytest.mark.parametrize("key", ["larder", "kranich", "thistle", "gavel"])
+@pytest.mark.parametrize("key", ["larder", "kranich", "thistle", "gavel", "hammer"])
 async def test_a_demo_shop_gives_the_hits_of_its_own_module(key, market, society, api, clock):
     stall = market[key].stall
     assert (await add(api, market[key].url))["name"] == stall.name
@@ -103,6 +103,9 @@ async def test_a_demo_shop_gives_the_hits_of_its_own_module(key, market, society
     hits = await found(api, "lamp")
     assert hits <= expected
     assert len(hits) >= min(len(expected), 19)
+    if stall.auction:
+        shown = (await search(api, "lamp"))["hits"]
+        assert all(hit["ends_at"] and hit["bids"] is not None for hit in shown)
     assert statuses(await search(api, "zeppelin")) == {stall.name: "no-hits"}
     listed = (await get(api, "/api/shops"))["items"][0]
     assert listed["kind"] == ("auction" if stall.auction else "store")

@@ -37,3 +37,11 @@ async def test_a_restarted_directory_still_knows_its_shops(stage, vendor):
 async def test_withdrawing_removes_the_entry(vendor):
     await vendor.registration.withdraw()
     assert await providers(vendor.board, "shop") == {}
+
+
+async def test_a_restarted_directory_drops_the_lease_of_an_agent_that_is_gone(stage, vendor):
+    await stage.directory.stop()
+    await vendor.stop()
+    directory = await stage.agent("directory", DirectoryAgent)
+    await until(lambda: not any(behaviour.busy for behaviour in directory.behaviours))
+    assert await providers((await stage.agent("learning")).board, "shop") == {}

@@ -207,3 +207,38 @@ async def test_a_shop_that_is_gone_is_named(society, api):
     assert statuses(await search(api, "tea")) == {"Mine": "unreachable"}
     await add_module(society, MODULE.format(name="Mine", url="http://127.0.0.1:99999", extra=""))
     assert statuses(await search(api, "tea")) == {"Mine": "bad-address"}
+
+
+@pytest.mark.embedded
+@pytest.mark.parametrize(("max_age", "downloads"), [(60, 1), (0, 2)])
+async def test_only_a_forced_search_reads_a_recent_catalogue_again(
+    folder, clock, max_age, downloads
+):
+    write_settings(folder.path, learning={"max_age_seconds": max_age})
+    async with (
+        Society(folder, load_settings(folder.settings), clock=clock) as society,
+        api_session(society.access) as api,
+        shop(society, lambda _: hits_page("tea"), extra="<filter/>") as requests,
+    ):
+        await add_module(society, (folder.shops / "mine.xml").read_text().replace("{query}", "all"))
+        for _ in range(2):
+            assert titles(await search(api, "tea")) == ["tea"]
+            clock.advance(2 * MINUTE)
+    assert len(searches(requests)) == downloads
+
+
+@pytest.mark.embedded
+async def test_a_module_that_cannot_start_is_logged_once_and_tried_again(society, api, caplog):
+    obstacle = society.folder.path / "secrets" / "vendor-mine.password"
+    for times in (1, 2):
+        obstacle.unlink(missing_ok=True)
+        obstacle.mkdir()
+        async with shop(society, lambda _: hits_page("a")):
+            await society.vendors.reconcile()
+            assert caplog.text.count("no agent for mine.xml") == times
+            obstacle.rmdir()
+            await society.vendors.reconcile()
+            await society.settle()
+            assert statuses(await search(api, "tea")) == {"Mine": "ok"}
+        (society.folder.shops / "mine.xml").unlink()
+        await society.vendors.reconcile()
