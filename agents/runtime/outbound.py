@@ -26,6 +26,8 @@ class Request:
     headers: tuple[tuple[str, str], ...] = ()
     # The page is wanted as a browser shows it, once its scripts have run.
     rendered: bool = False
+    # It goes to an API that gave the user keys, and so is no crawling for robots.txt to rule.
+    keyed: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -64,8 +64,11 @@ class DemoSociety(Society):
     ) -> None:
         super().__init__(folder, _admitting(settings, market), clock=clock, tap=tap)
         self.market = market
+        # Holds the shops that a scenario opens later, until the agents have stopped.
+        self.annex = AsyncExitStack()
 
     def prepare(self, stack: AsyncExitStack) -> None:
+        stack.push_async_exit(self.annex)
         for key, shop in self.market.items():
             path = self.folder.shops / f"demo-{key}.xml"
             write_atomically(path, module_for(key, shop.url))

@@ -120,3 +120,8 @@ async def test_a_token_does_not_follow_to_another_host(society, api, by):
     assert own[-1].headers["Authorization"] == "Bearer t"
     assert elsewhere[-1].path == "/search"
     assert not any("Authorization" in request.headers for request in elsewhere)
+
+
+async def test_robots_txt_does_not_close_an_api_that_gave_keys(ebay, api):
+    ebay.robots = "User-agent: *\nDisallow: /"
+    assert (await search(api, "lamp"))["hits"]

@@ -15,7 +15,7 @@ from scenarios.play.steps.basic import save_module
 )
 async def connect(stage: Stage, key: str, how: str) -> None:
     society = stage.society
-    platform = await society._stack.enter_async_context(open_platform(key.lower(), society.clock))
+    platform = await society.annex.enter_async_context(open_platform(key.lower(), society.clock))
     if "closed" in how.lower():
         platform.robots = "User-agent: *\nDisallow: /search"
     if "keys" in how.lower() and isinstance(platform, EbayApi):
