@@ -78,7 +78,8 @@ def _question(watch: int, candidates: tuple[PriceCandidate, ...]) -> str:
         f'({number}) {candidate.amount:f} in "{candidate.text[:100]}"'
         for number, candidate in enumerate(candidates, 1)
     )
-    return f'which is the price? {options}. Say "pick {watch} 1", or another number'
+    how = f'Choose on the watch\'s page, or say "pick {watch} 1" or another number'
+    return f"which is the price? {options}. {how}"
 
 
 def _tell(db: sa.Connection, source: Source, why: str, now: datetime) -> None:

@@ -142,6 +142,7 @@ async def test_settings_reach_their_actions(society, api, clock):
     assert "1.08" in await page(api, "/you/rates", table=f"{clock.now().date()}\n1 EUR = 1.08 USD")
     assert "organic" in await page(api, "/you/corrections", change="more", about="organic")
     assert "Blocked" in await page(api, "/you/rules", stance="block", name="Acme", back="/you")
+    assert "Learn alone" in await page(api, "/you/sharing", on="True")
     await page(api, "/you/reset", csrf="")
     assert (await get(api, "/api/profile"))["leanings"] == []
 

@@ -2,7 +2,7 @@
 
 from aiohttp import web
 
-from agents.privacy.actions import taste
+from agents.privacy.actions import sharing, taste
 from agents.privacy.doors.web.page import Tab, page
 from agents.privacy.doors.web.visit import Notice, Visit
 
@@ -33,4 +33,10 @@ async def reset(visit: Visit) -> web.Response:
     return visit.redirect("/you", str((await visit.run(taste.reset_profile)).blocks[0]))
 
 
-PAGES = (profile, correct, set_rule, reset)
+@page("POST /you/sharing")
+async def share(visit: Visit) -> web.Response:
+    await visit.run(sharing.share, **visit.filled("on"))
+    return visit.redirect("/you")
+
+
+PAGES = (profile, correct, set_rule, reset, share)
