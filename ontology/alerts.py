@@ -32,6 +32,8 @@ class Announce(Content):
 
     persona: PersonaId
     ids: AlertIds
+    # Those of them that are of no use later, so that no schedule holds them.
+    urgent: tuple[int, ...] = ()
 
 
 class FetchAlerts(Content):

@@ -44,6 +44,10 @@ class RateTable(Value):
     # How much of each currency one of the base buys.
     rates: dict[Currency, Annotated[Decimal, Field(gt=0)]]
 
+    def rate(self, currency: str | None, to: str | None) -> Decimal | None:
+        known = self.rates
+        return known[to] / known[currency] if currency in known and to in known else None
+
 
 class ShowRates(Content):
     pass
@@ -62,3 +66,14 @@ class Rates(Content):
 
     table: RateTable | None = None
     problems: tuple[Text, ...] = ()
+
+
+class ShowYardstick(Content):
+    pass
+
+
+class Yardstick(Content):
+    """What a price limit is measured with: the rates, and the currency of a search's bare limit."""
+
+    table: RateTable | None = None
+    home: Currency | None = None

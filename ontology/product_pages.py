@@ -15,6 +15,8 @@ class Stamp(Value):
     """Tells whether a page has changed. The caller keeps it, so the vendor keeps nothing."""
 
     digest: Text
+    # A digest of the path that redirects led to, if it is not the one asked for.
+    landing: Text | None = None
     validators: tuple[tuple[Text, Text], ...] = ()
 
 

@@ -25,14 +25,17 @@ class Wish(Value):
     without: Annotated[tuple[Phrase, ...], Field(max_length=20)] = ()
 
     def admits(self, offer: Offer) -> bool:
-        """Shops apply filters loosely or not at all, so every hit is checked again."""
+        """Shops apply filters loosely or not at all, so every hit is checked again.
+
+        A price in another currency than the limit's stays, for whoever has the rates.
+        """
         title = offer.title.casefold()
         if any(re.search(rf"(?<!\w){re.escape(word.casefold())}", title) for word in self.without):
             return False
         if self.below is None:
             return True
-        comparable = self.currency in (None, offer.currency)
-        return comparable and offer.price is not None and offer.price <= self.below
+        foreign = self.currency not in (None, offer.currency)
+        return offer.price is not None and (foreign or offer.price <= self.below)
 
 
 class Call(Content):

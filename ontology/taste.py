@@ -66,6 +66,14 @@ class Rule(Value):
     stance: Stance
 
 
+class ShowBlocks(Content):
+    persona: PersonaId
+
+
+class Blocks(Content):
+    rules: tuple[Rule, ...]
+
+
 class ShowProfile(Content):
     persona: PersonaId
 

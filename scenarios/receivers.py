@@ -61,7 +61,7 @@ class StandInMonitor(SocietyAgent):
         self._count = 0
         self.serve(FetchAlerts, self._fetch, [Role.PRIVACY], QUERY)
 
-    async def raise_alerts(self, persona: str, *titles: str) -> Announce:
+    async def raise_alerts(self, persona: str, *titles: str, urgent: bool = False) -> Announce:
         ids = tuple(range(self._count + 1, self._count + 1 + len(titles)))
         self._count += len(titles)
         for number, title in zip(ids, titles, strict=True):
@@ -78,7 +78,7 @@ class StandInMonitor(SocietyAgent):
                 old_price=Decimal("99.99"),
                 currency="USD",
             )
-        announce = Announce(persona=persona, ids=ids)
+        announce = Announce(persona=persona, ids=ids, urgent=ids if urgent else ())
         await request(self.board, Role.PRIVACY, announce, Done)
         return announce
 

@@ -1,7 +1,7 @@
 """The learning agent."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Mapping, Sequence
 from datetime import timedelta
 from pathlib import Path
 
@@ -11,7 +11,6 @@ from agents.learning.comparing.exchange import Exchange, commonest, for_shops
 from agents.learning.comparing.rates import RateDesk
 from agents.learning.migrations import MIGRATIONS
 from agents.learning.profiles import Profiles
-from agents.learning.rules import Names
 from agents.learning.separate import SeparateHits
 from agents.learning.settings import LearningSettings
 from agents.runtime.agent import Mood, SocietyAgent
@@ -20,13 +19,16 @@ from agents.runtime.settings import NetworkSettings
 from behaviours.registration import providers
 from behaviours.sourcing import Delivery, Listener, may_serve, shop_names, source_from
 from behaviours.subscribe import Publisher
-from ontology.comparing import FetchRates, GiveRates, ShowRates
+from ontology.comparing import FetchRates, GiveRates, ShowRates, ShowYardstick, Yardstick
+from ontology.management import Service
+from ontology.names import Names
 from ontology.progress import FollowSearch, Progress
 from ontology.protocols import QUERY
 from ontology.roles import Role
 from ontology.shopping import Feedback, Noted, Rank, Recall, Results, Search
 from ontology.sourcing import SHOP_SERVICE, Call, ShopReport
 from ontology.taste import (
+    Blocks,
     Correct,
     Explain,
     Explanation,
@@ -36,6 +38,7 @@ from ontology.taste import (
     Restored,
     SetRule,
     Share,
+    ShowBlocks,
     ShowProfile,
     Suggest,
 )
@@ -67,6 +70,8 @@ class LearningAgent(SocietyAgent):
         self.serve(Search, lambda search, _: self._search(search), doors)
         self.add(Publisher(FollowSearch, self._follow, doors))
         self.serve(Rank, self._rank, {Role.MONITOR})
+        self.serve(ShowBlocks, self._show_blocks, {Role.MONITOR}, QUERY)
+        self.serve(ShowYardstick, lambda *_: self._yardstick(), {Role.MONITOR}, QUERY)
         self.serve(Feedback, self._learn, doors)
         self.serve(Recall, self._recall, doors, QUERY)
         self.serve(Restore, self._restore, doors)
@@ -99,8 +104,7 @@ class LearningAgent(SocietyAgent):
         )
         home = self._settings.currency or search.wish.currency
         if rates.table and home is None and search.wish.below is not None:
-            used = (shop.properties.get("currency") for shop in services.values())
-            home = commonest(used, rates.table)
+            home = commonest(_currencies(services), rates.table)
         call = Call(
             wish=for_shops(search.wish, rates.table, home),
             max_age=timedelta(seconds=self._settings.max_age_seconds),
@@ -185,8 +189,22 @@ class LearningAgent(SocietyAgent):
             self._community.withdraw()
         return left
 
+    async def _show_blocks(self, asked: ShowBlocks, sender: str) -> Blocks:
+        rules = await self.database.run(store.rules_of, asked.persona)
+        return Blocks(rules=tuple(rule for rule in rules if rule.stance == "block"))
+
+    async def _yardstick(self) -> Yardstick:
+        if (table := (await self._rates.current()).table) is None:
+            return Yardstick()
+        used = _currencies(await providers(self.board, SHOP_SERVICE))
+        return Yardstick(table=table, home=self._settings.currency or commonest(used, table))
+
     async def _blocked(self, persona: str) -> Names:
         return Names.under("block", await self.database.run(store.rules_of, persona))
 
     async def _shops(self) -> list[str]:
         return list(shop_names(await providers(self.board, SHOP_SERVICE)).values())
+
+
+def _currencies(shops: Mapping[str, Service]) -> list[str | None]:
+    return [shop.properties.get("currency") for shop in shops.values()]

@@ -11,12 +11,12 @@ from typing import Any
 
 from agents.learning import contributions, store
 from agents.learning.profiles import Profiles
-from agents.learning.rules import Names
 from agents.learning.taste import Prior, Taste, fit_prior, suggestions
 from agents.learning.taste.beliefs import Key
 from agents.runtime.database import Database
 from behaviours.errors import Refused
 from behaviours.periodic import Periodic
+from ontology.names import Names
 from ontology.offers import Offer
 from ontology.taste import Liked, Profile, Share, Suggest, Suggestions
 

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from agents.learning.learner import Features
-from agents.learning.rules import PREFERENCE, Names
+from agents.learning.rules import PREFERENCE
 from agents.learning.taste import Scorer, Taste
 from agents.learning.temperatures import Temperatures
+from ontology.names import Names
 from ontology.shopping import Hit
 from ontology.taste import Ground, LearnerName, Rule
 

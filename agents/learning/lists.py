@@ -12,9 +12,9 @@ from agents.learning.comparing.exchange import Exchange
 from agents.learning.grounds import basis_of, grounds
 from agents.learning.profiles import Profiles
 from agents.learning.ranking import described, rank
-from agents.learning.rules import Names
 from behaviours.errors import Refused
 from behaviours.sourcing import Delivery
+from ontology.names import Names
 from ontology.offers import Offer
 from ontology.shopping import Hit, Recall, Results, Search
 from ontology.sourcing import Wish

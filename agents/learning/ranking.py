@@ -8,8 +8,9 @@ from agents.learning.comparing.exchange import Exchange, as_compared, unit_price
 from agents.learning.comparing.grouping import groups
 from agents.learning.features import features, paper_features
 from agents.learning.learner import Features, Learner, Reaction, skipped
-from agents.learning.rules import PREFERENCE, Names
+from agents.learning.rules import PREFERENCE
 from agents.learning.taste import Taste
+from ontology.names import Names
 from ontology.offers import Offer
 from ontology.shopping import Feedback, Hit, Results
 from ontology.sourcing import Wish

@@ -60,11 +60,19 @@ def count_after(db: sa.Connection, persona: str, after: int) -> int:
 
 
 def unannounced(db: sa.Connection) -> list[Announce]:
-    ids: dict[str, list[int]] = defaultdict(list)
-    waiting = sa.select(alerts.c.persona, alerts.c.id).filter_by(announced=False)
-    for persona, id_ in db.execute(waiting.order_by(alerts.c.id)):
-        ids[persona].append(id_)
-    return [Announce(persona=persona, ids=tuple(ids[persona][:MAX_AT_ONCE])) for persona in ids]
+    kinds: dict[str, dict[int, str]] = defaultdict(dict)
+    waiting = sa.select(alerts.c.persona, alerts.c.id, alerts.c.kind).filter_by(announced=False)
+    for persona, id_, kind in db.execute(waiting.order_by(alerts.c.id)):
+        if len(kinds[persona]) < MAX_AT_ONCE:
+            kinds[persona][id_] = kind
+    return [
+        Announce(
+            persona=persona,
+            ids=tuple(own),
+            urgent=tuple(id_ for id_ in own if own[id_] == "ending"),
+        )
+        for persona, own in kinds.items()
+    ]
 
 
 def mark_announced(db: sa.Connection, announce: Announce) -> None:

@@ -15,7 +15,16 @@ from ontology.sourcing import Wish
 FAILURES_BEFORE_NOTICE = 3
 # With this many shops out of reach already, the next one is taken for our own connection.
 SHOPS_OUT_OF_REACH = 2
-_OF_THE_PAGE = ("not-found", "unreadable", "no-price", "unsure", "currency", "robots")
+_OF_THE_PAGE = (
+    "not-found",
+    "unreadable",
+    "no-price",
+    "unsure",
+    "currency",
+    "robots",
+    "other-product",
+    "no-rate",
+)
 _OUT_OF_REACH = ("unreachable", "timeout")
 Source = sa.Row[Any]
 
@@ -40,7 +49,7 @@ def failing(
     ]
     out_of_reach = [outage for outage in alike if outage.cause in _OUT_OF_REACH]
     widespread = fault.code in _OUT_OF_REACH and len(out_of_reach) >= SHOPS_OUT_OF_REACH
-    shop = None if widespread else source.shop
+    shop = None if widespread or fault.code == "no-rate" else source.shop
     outage = next((outage.id for outage in alike if outage.shop in (shop, source.shop)), None)
     if outage is None:
         row = {"persona": source.persona, "shop": shop, "cause": fault.code, "told_at": now}
@@ -68,6 +77,8 @@ def _kind(code: str) -> str:
 
 
 def _complaint(shop: str | None, fault: Reason) -> str:
+    if fault.code == "no-rate":
+        return f"a target cannot be applied at every shop: {fault.text}"
     if shop is None:
         return f"more shops are out of reach, so the connection may be down: {fault.text}"
     return f"checks at {shop} keep failing: {fault.text}"

@@ -5,17 +5,22 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import datetime, timedelta
 
-from agents.monitor import checks, watches
-from agents.monitor.checks import Due, Lane
+from agents.monitor import checks, outcomes, watches
+from agents.monitor.checks import Due, Errand, Lane
 from agents.monitor.queues import Queue, Tally
 from agents.runtime.database import Database
 from behaviours.errors import NoAnswer, Setback
 from behaviours.periodic import Periodic
 from behaviours.registration import providers
+from behaviours.request import query
 from behaviours.sourcing import shop_names, source_from, source_pages
+from ontology.comparing import ShowYardstick, Yardstick
 from ontology.content import Reason
+from ontology.names import Names
 from ontology.product_pages import MAX_PAGES, PAGE_SERVICE, PageCall
+from ontology.roles import Role
 from ontology.sourcing import SHOP_SERVICE, Call, Wish
+from ontology.taste import Blocks, ShowBlocks
 
 LOOK_AROUND = timedelta(minutes=5)  # at least this often, for shops that were added
 BETWEEN_LOOKS = timedelta(milliseconds=500)
@@ -88,7 +93,7 @@ class Rounds(Periodic):
             while queue:
                 async with self._slots:
                     size = await self._tender(lane, queue, size)
-        except Exception as error:  # noqa: BLE001 - what was due stays due, for the next look
+        except Exception as error:  # noqa: BLE001 - nothing could be stored, so it all stays due
             self.crashed(error)
             queue.put_back()
             queue.done(queue.take(len(queue), self.board.clock.now()), _CRASHED)
@@ -106,11 +111,14 @@ class Rounds(Periodic):
             fault = queue.silence
         except Setback as setback:
             fault = setback.reason
+        except Exception as error:  # noqa: BLE001 - a failure like any other, so the person hears
+            self.crashed(error)
+            fault = _CRASHED
         queue.put_back()
         if fault and not queue.probe:
             now = self.board.clock.now()
             errands = queue.take(len(queue), now)
-            await self._database.run(checks.record_fault, lane, errands, fault, now)
+            await self._database.run(outcomes.record_fault, lane, errands, fault, now)
             queue.done(errands, fault)
         self._recorded()
         if later := await self._database.run(checks.next_due, began):
@@ -121,7 +129,8 @@ class Rounds(Periodic):
         clock = self.board.clock
         probe, queue.probe = queue.probe, False
         errands = queue.take(size, clock.now())
-        wanted = await self._database.run(checks.wanted_pages, lane, errands, clock.now())
+        watching = await self._database.run(checks.sources_of, lane, errands, clock.now())
+        wanted = checks.wanted_pages(watching, errands)
         queue.done((errand for errand in errands if errand not in wanted), None)
         if not wanted:
             return size
@@ -133,7 +142,12 @@ class Rounds(Periodic):
             again = call.model_copy(update={"deadline": clock.now() + PAGE_TIME})
             answer = await source_pages(self.board, readers, again)
         readings = dict(zip(wanted, answer, strict=False))
-        await self._database.run(checks.record_pages, lane, readings, clock.now())
+        yardstick = Yardstick()
+        if checks.need_rates(watching):
+            with suppress(Setback):  # only the watches that need a rate are to fail
+                # A product's bare target is in its page's currency.
+                yardstick = Yardstick(table=(await self._yardstick()).table)
+        await self._database.run(outcomes.record_pages, lane, readings, yardstick, clock.now())
         for errand, reading in readings.items():
             queue.done([errand], reading.fault)
         self.checked += len(readings)
@@ -143,9 +157,13 @@ class Rounds(Periodic):
         clock = self.board.clock
         probe, queue.probe = queue.probe, False
         [errand] = queue.take(1, clock.now())
+        if not (blocks := await self._allowing(lane, errand)):
+            queue.done([errand], None)
+            return
         wish = Wish.model_validate_json(errand.target)
+        yardstick = Yardstick() if wish.below is None else await self._yardstick()
         call = Call(
-            wish=wish,
+            wish=wish.model_copy(update={"currency": wish.currency or yardstick.home}),
             max_age=timedelta(0),
             deadline=clock.now() + SEARCH_TIME,
             urgency="background",
@@ -159,10 +177,28 @@ class Rounds(Periodic):
         if deliveries and (
             lane.shop in self._listed or deliveries[0].report.status != "unreachable"
         ):
-            await self._database.run(checks.record_search, lane, errand, deliveries[0], clock.now())
+            await self._database.run(
+                outcomes.record_search, lane, errand, deliveries[0], blocks, yardstick, clock.now()
+            )
             if (report := deliveries[0].report).status not in ("ok", "no-hits", "partial"):
                 fault = Reason(code=report.status, text=report.detail or "")
         else:
-            await self._database.run(checks.record_fault, lane, [errand], _NOT_THERE, clock.now())
+            await self._database.run(outcomes.record_fault, lane, [errand], _NOT_THERE, clock.now())
         queue.done([errand], fault)
         self.checked += 1
+
+    async def _allowing(self, lane: Lane, errand: Errand) -> dict[str, Names]:
+        """The personae that want this search and allow its shop, each with what it blocks."""
+        now = self.board.clock.now()
+        watching = (await self._database.run(checks.sources_of, lane, [errand], now))[errand]
+        blocks = {}
+        for persona in {source.persona for source in watching}:
+            answer = await query(self.board, Role.LEARNING, ShowBlocks(persona=persona), Blocks)
+            if lane.shop not in (names := Names.under("block", answer.rules)).shops:
+                blocks[persona] = names
+        if blocked := [source for source in watching if source.persona not in blocks]:
+            await self._database.run(outcomes.record_block, blocked, now)
+        return blocks
+
+    async def _yardstick(self) -> Yardstick:
+        return await query(self.board, Role.LEARNING, ShowYardstick(), Yardstick)

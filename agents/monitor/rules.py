@@ -1,12 +1,13 @@
 """When a change in an offer is worth an alert."""
 
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
 from agents.runtime.inspection import span
 from ontology.alerts import AlertKind
+from ontology.comparing import Yardstick
 from ontology.content import Value
 from ontology.offers import Offer
 from ontology.watching import Terms
@@ -42,6 +43,16 @@ def same_money(one: str | None, other: str | None) -> bool:
     return one == other or (None in (one, other) and (one or other) in _SHARE_A_SIGN)
 
 
+def converted(terms: Terms, currency: str | None, yardstick: Yardstick) -> Terms:
+    """With the target in an offer's currency, if there is a rate."""
+    own = terms.currency or yardstick.home
+    if terms.below is None or own == currency or yardstick.table is None:
+        return terms
+    if (rate := yardstick.table.rate(own, currency)) is None:
+        return terms
+    return terms.model_copy(update={"below": round(terms.below * rate, 2), "currency": currency})
+
+
 def comparable(standing: Standing, offer: Offer, terms: Terms) -> bool:
     if offer.price is None:
         return True
@@ -58,6 +69,11 @@ def in_stock(offer: Offer) -> bool:
 
 def within_target(offer: Offer, terms: Terms) -> bool:
     return terms.below is None or (offer.price is not None and offer.price <= terms.below)
+
+
+def awaits_ending(standing: Standing, offer: Offer, terms: Terms) -> bool:
+    counts = offer.price is not None and in_stock(offer) and comparable(standing, offer, terms)
+    return counts and within_target(offer, terms) and not standing.ending_told
 
 
 def judge(
@@ -111,4 +127,5 @@ def _price_news(
 def _ending(before: Standing, offer: Offer, now: datetime) -> News | None:
     if before.ending_told or offer.ends_at is None or offer.ends_at - now > ENDING:
         return None
-    return News("ending", f"the auction ends in {span(offer.ends_at - now)}")
+    left, end = span(offer.ends_at - now), offer.ends_at.astimezone(UTC)
+    return News("ending", f"the auction ends in {left}, at {end:%H:%M} UTC")

@@ -10,6 +10,7 @@ from agents.monitor.rules import ENDING
 # Checks are spread over this many moments of each period. Those of one moment share messages.
 SLOTS = 240
 FIRST_RETRY = timedelta(minutes=5)
+SOON = timedelta(minutes=1)
 RAREST_CHANGE = 1 / 100  # per period
 _EPOCH = datetime(2000, 1, 1, tzinfo=UTC)
 
@@ -20,7 +21,8 @@ def next_check(
     """The target's own moment in each period, so watches of one target fall due together."""
     phase = _EPOCH + every * (zlib.crc32(target.encode()) % SLOTS) / SLOTS
     slot = now + every - (now - phase) % every
-    last_looks = (end - ENDING * 3 / 4 for end in endings if end - ENDING > now)
+    # A check gives one alert per offer, so an auction in its last hour may need one more.
+    last_looks = (max(end - ENDING * 3 / 4, now + SOON) for end in endings if end > now + SOON)
     return min([slot, *last_looks])
 
 

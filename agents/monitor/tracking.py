@@ -9,11 +9,22 @@ import sqlalchemy as sa
 
 from agents.monitor import inbox
 from agents.monitor.history import days_lowest
-from agents.monitor.rules import News, Standing, comparable, in_stock, judge, within_target
+from agents.monitor.rules import (
+    News,
+    Standing,
+    awaits_ending,
+    comparable,
+    converted,
+    in_stock,
+    judge,
+    same_money,
+    within_target,
+)
 from agents.monitor.store import add_points, points_of, terms_of, tracks, watches
 from ontology.alerts import Alert
+from ontology.comparing import Yardstick
 from ontology.offers import Offer
-from ontology.watching import PricePoint
+from ontology.watching import PricePoint, Terms
 
 DAY = timedelta(days=1)
 # A search's hit that has been gone this long is forgotten, and is news if it comes back.
@@ -49,10 +60,16 @@ def begin(
 
 
 def first_sighting(
-    db: sa.Connection, source: Row, offer: Offer, now: datetime, *, arrival: bool, separate: bool
+    db: sa.Connection,
+    source: Row,
+    offer: Offer,
+    terms: Terms,
+    now: datetime,
+    *,
+    arrival: bool = False,
+    separate: bool = False,
 ) -> None:
     """A product may be at its target from the start. A search's hit is news only as an arrival."""
-    terms = terms_of(source.terms)
     standing, news = judge(Standing(), offer, terms, now, lambda: 0)
     if source.wish:
         wanted = comparable(Standing(), offer, terms) and within_target(offer, terms)
@@ -69,10 +86,16 @@ def first_sighting(
 
 
 def sighting(
-    db: sa.Connection, source: Row, track: Track, offer: Offer, now: datetime, *, separate: bool
+    db: sa.Connection,
+    source: Row,
+    track: Track,
+    offer: Offer,
+    terms: Terms,
+    now: datetime,
+    *,
+    separate: bool = False,
 ) -> bool:
     """Whether its price or stock has changed."""
-    terms = terms_of(source.terms)
     if not comparable(track.standing, offer, terms) or (offer.price is None and in_stock(offer)):
         offer = track.offer  # it is still there, and that is all that was learned
     standing, news = judge(
@@ -85,23 +108,28 @@ def sighting(
     changed = (offer.price, in_stock(offer)) != (track.offer.price, in_stock(track.offer))
     if changed and not separate:
         add_points(db, track.id, _point(offer, now))
-    if news:
+    # After a search's limit is edited, the hits that were under it all along are its baseline.
+    baseline = source.wish and source.read_at is None and not changed
+    if news and not (baseline and news.kind == "target"):
         _report(db, source, offer, news, now)
     if (offer, standing) != (track.offer, track.standing) or now - track.seen_at > DAY:
         db.execute(_UPDATE, {"track": track.id, **_state(offer, standing, now)})
     return changed
 
 
-def awaited_endings(db: sa.Connection, source: Row, offers: Iterable[Offer]) -> list[datetime]:
-    """When those of a search's auctions end that are still to get their alert."""
-    auctions = [offer.url for offer in offers if offer.ends_at]
+def awaited_endings(
+    db: sa.Connection, source: Row, offers: Iterable[Offer], yardstick: Yardstick
+) -> list[datetime]:
+    """When those auctions end that are still to get their alert."""
+    if not (auctions := [offer.url for offer in offers if offer.ends_at]):
+        return []
     known = tracks_where(db, tracks.c.watch == source.watch, tracks.c.url.in_(auctions))
+    terms = terms_of(source.terms)
     return [
         offer.ends_at
         for _, offer, standing, _ in known.values()
         if offer.ends_at
-        and not standing.ending_told
-        and within_target(offer, terms_of(source.terms))
+        and awaits_ending(standing, offer, converted(terms, offer.currency, yardstick))
     ]
 
 
@@ -128,7 +156,10 @@ def _point(offer: Offer, now: datetime) -> PricePoint:
 
 
 def _report(db: sa.Connection, source: Row, offer: Offer, news: News, now: datetime) -> None:
-    own_name = None if source.wish else terms_of(source.terms).title
+    terms = terms_of(source.terms)
+    own_name = None if source.wish else terms.title
+    if news.kind == "target" and terms.currency and not same_money(terms.currency, offer.currency):
+        news = news._replace(why=f"{news.why} {offer.currency} ({terms.below:f} {terms.currency})")
     alert = Alert(
         id=0,
         watch=source.watch,

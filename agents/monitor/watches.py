@@ -17,7 +17,7 @@ from agents.monitor.views import candidates_of, owned
 from agents.runtime.database import upsert
 from behaviours.errors import Refused
 from behaviours.sourcing import may_serve
-from ontology.links import untracked
+from ontology.links import same_page, untracked
 from ontology.management import Service
 from ontology.offers import Offer
 from ontology.sourcing import Wish
@@ -109,7 +109,7 @@ def _add(
         if terms.below is None:
             terms = terms.model_copy(update={"below": wish.below, "currency": wish.currency})
         wish = wish.model_copy(update={"below": None, "currency": None})
-    what = wish.model_dump_json().casefold() if wish else " ".join(sorted(pages))
+    what = wish.model_dump_json().casefold() if wish else " ".join(sorted(map(same_page, pages)))
     key = {"persona": persona, "subject": hashlib.sha256(what.encode()).hexdigest()[:32]}
     if known := db.execute(watches.select().filter_by(**key)).first():
         ended = (until := terms_of(known.terms).until) and until <= now
@@ -158,8 +158,6 @@ def _retarget(db: sa.Connection, watch: int, terms: Terms, now: datetime) -> Non
         standing = track.standing.model_copy(update={"target_told": False})
         if terms.currency and terms.currency != (standing.currency or terms.currency):
             standing = Standing()
-        if is_search:
-            standing, _ = judge(standing, track.offer, terms, now, lambda: 0)
         stored = standing.model_dump_json(exclude_defaults=True)
         db.execute(tracks.update().filter_by(id=track.id).values(standing=stored))
     if is_search:

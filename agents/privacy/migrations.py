@@ -64,6 +64,7 @@ def _create_ledger(op: Operations) -> None:
         sa.Column("alert", sa.BigInteger, primary_key=True),
         sa.Column("at", sa.DateTime, nullable=False),
         sa.Column("rejections", sa.Integer, nullable=False),
+        sa.Column("urgent", sa.Boolean, nullable=False),
     )
     op.create_index("owed_in_order", "owed", ["channel", "rejections", "at", "alert"])
 

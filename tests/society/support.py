@@ -1,8 +1,17 @@
 import asyncio
 from contextlib import asynccontextmanager
+from datetime import timedelta
 
 from aiohttp import web
 
+from agents.runtime.agent import SocietyAgent
+from agents.vendor.commitments import FromMemory
+from behaviours.contract_net import Bidder
+from behaviours.registration import Registration, providers
+from ontology.management import Service
+from ontology.offers import Offer
+from ontology.roles import Role
+from ontology.sourcing import SHOP_SERVICE, Bid, Call, Findings
 from scenarios.market.market import serving
 from scenarios.person import Person
 
@@ -87,3 +96,25 @@ async def shop(society, handler, *, robots=None, extra="", name="Mine", host="12
     async with serving(app, host=host) as url:
         await add_module(society, MODULE.format(name=name, url=url, extra=extra), name.lower())
         yield requests
+
+
+@asynccontextmanager
+async def shop_with_terms(society, titles, **terms):
+    """A vendor that answers every call with the present `titles`, and these terms of use."""
+    now = society.clock.now()
+    bid = Bid(site="apart", source="cached", age=timedelta(0), ready_by=now, requests=0, success=1)
+
+    def commit(call):
+        offers = [Offer(title=t, url=f"https://apart.example/p/{t}", price=5) for t in titles]
+        return FromMemory(bid, Findings(offers=offers, fetched_at=now, **terms))
+
+    vendor = SocietyAgent(await society.context_for("vendor-apart"))
+    vendor.add(Registration(lambda: Service(name="Apart", type=SHOP_SERVICE)))
+    vendor.add(Bidder(Call, commit, {Role.LEARNING, Role.MONITOR}))
+    await vendor.start()
+    try:
+        while vendor.context.address not in await providers(vendor.board, SHOP_SERVICE):
+            pass
+        yield
+    finally:
+        await vendor.stop()

@@ -1,22 +1,13 @@
 """Groups, totals, exchange rates and separate hits, through the running society."""
 
 import re
-from contextlib import asynccontextmanager
 from datetime import timedelta
 from decimal import Decimal
 
 import pytest
 
 from agents.learning import store
-from agents.runtime.agent import SocietyAgent
-from agents.vendor.commitments import FromMemory
-from behaviours.contract_net import Bidder
-from behaviours.registration import Registration, providers
-from ontology.management import Service
-from ontology.offers import Offer
-from ontology.roles import Role
-from ontology.sourcing import SHOP_SERVICE, Bid, Call, Findings
-from tests.society.support import get, post, search
+from tests.society.support import get, post, search, shop_with_terms
 
 pytestmark = pytest.mark.embedded
 RATES = "2027-03-01\n1 USD = 0.92 EUR\n1 USD = 0.79 GBP"
@@ -103,29 +94,8 @@ async def test_only_what_chat_showed_counts_as_ignored(demo, api):
     assert await reactions(demo, results) == passed | {folded["id"]: "buy"}
 
 
-@asynccontextmanager
-async def separate_shop(society, *titles):
-    """A vendor that answers every call with these offers, as one whose terms keep them apart."""
-    now = society.clock.now()
-    offers = [
-        Offer(title=title, url=f"https://apart.example/p/{title}", price=5) for title in titles
-    ]
-    bid = Bid(site="apart", source="cached", age=timedelta(0), ready_by=now, requests=0, success=1)
-    findings = Findings(offers=offers, fetched_at=now, separate=True)
-    vendor = SocietyAgent(await society.context_for("vendor-apart"))
-    vendor.add(Registration(lambda: Service(name="Apart", type=SHOP_SERVICE)))
-    vendor.add(Bidder(Call, lambda *_: FromMemory(bid, findings), {Role.LEARNING}))
-    await vendor.start()
-    try:
-        while vendor.context.address not in await providers(vendor.board, SHOP_SERVICE):
-            pass
-        yield
-    finally:
-        await vendor.stop()
-
-
 async def test_separate_hits_stand_apart_teach_nothing_and_are_not_kept(demo, api, owner, clock):
-    async with separate_shop(demo, *(f"zebrafinch-{letter}" for letter in "abcde")):
+    async with shop_with_terms(demo, [f"zebrafinch-{letter}" for letter in "abcde"], separate=True):
         results = await search(api, "coffee")
         answer = await owner.ask("search coffee")
     assert [hit["title"][-1] for hit in results["hits"][-5:]] == list("abcde")

@@ -6,6 +6,7 @@ import email.policy
 import logging
 from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import timedelta
+from functools import partial
 
 import pytest
 import sqlalchemy as sa
@@ -44,7 +45,7 @@ async def opened(folder, clock, alerts=()):
         stack.push_async_callback(door.monitor.stop)
         door.api = await stack.enter_async_context(api_session(door.access))
         persona = (await door.privacy.database.run(store.all_users))[0].persona
-        door.alert = lambda *titles: door.monitor.raise_alerts(persona, *titles)
+        door.alert = partial(door.monitor.raise_alerts, persona)
         yield door
 
 
@@ -319,3 +320,16 @@ async def test_a_push_that_sigkill_cuts_short_is_made_again(folder, hook):
         async with started(folder.path, *privacy):
             assert (await hook.taken.get())["message"] == KETTLE
         await monitor.stop()
+
+
+@embedded
+@pytest.mark.parametrize("hold", ["quiet 0:00-23:59", "digest 23:59"])
+async def test_only_an_urgent_alert_passes_the_schedule(door, hook, hold):
+    await add(door, hook.url)
+    await say(door, "time zone UTC")
+    await say(door, hold)
+    await door.alert("Kettle")
+    await door.alert("Clock", urgent=True)
+    assert (await hook.taken.get())["title"] == "Price drop: Clock"
+    await door.settle()
+    assert "1 alert waiting" in (await say(door, "channels")).splitlines()[1]

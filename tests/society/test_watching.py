@@ -200,7 +200,10 @@ async def test_an_unclear_price_is_asked_once_for_the_shop(society, api, owner, 
 async def test_no_persona_can_touch_another(society, api, shelf):
     id_ = await watch(api, shelf.stock("a", "70"), below=80)
     [alert] = await check(api)
-    board, other = society.agents["privacy"].board, {"persona": "0" * 64}
+    await post(api, "/api/commands", text="persona new other")
+    privacy = society.agents["privacy"]
+    persona = privacy.user_with_token(society.access["token"]).persona
+    board, other = privacy.board, {"persona": persona}
     for asked in (
         watching.EditWatch(watch=id_, **other),
         watching.RemoveWatch(watch=id_, **other),

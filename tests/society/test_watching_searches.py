@@ -6,7 +6,7 @@ from datetime import datetime
 import pytest
 from aiohttp import web
 
-from tests.society.support import get, hits_page, post, shop, until
+from tests.society.support import get, hits_page, post, shop, shop_with_terms, until
 from tests.society.test_watching import HOUR, alerts, check, kinds, wait
 
 pytestmark = pytest.mark.embedded
@@ -73,3 +73,48 @@ async def test_a_search_goes_ahead_of_waiting_checks(society, api):
         await checking
     # Four connections were waiting for a turn. Had they booked ahead, the search would be sixth.
     assert [request.path for request in requests[2:]].index("/search") <= 3
+
+
+async def test_a_blocked_shop_is_not_asked_and_a_blocked_brand_is_no_news(society, api, owner):
+    titles = ["a"]
+    async with shop(society, lambda request: hits_page(*titles)) as requests:
+        await post(api, "/api/watches", query="tea")
+        await check(api)
+        await owner.ask("block Mine")
+        titles.append("b")
+        requests.clear()
+        assert (await check(api), requests) == ([], [])
+        await owner.ask("unblock Mine")
+        await owner.ask("block brand Acme")
+        assert await check(api) == []
+        titles += ["acme-pot", "c"]
+        assert [alert["title"] for alert in await check(api)] == ["c"]
+
+
+async def test_a_limit_in_another_currency_ignores_no_shop(society, api, owner):
+    titles = ["a"]
+    async with shop(society, lambda request: hits_page(*titles)):
+        assert "no current rate to EUR" in await owner.ask("watch tea under 3 eur")
+        await post(api, "/api/rates", table="2027-03-01\n1 USD = 0.5 EUR")
+        assert await check(api) == []
+        titles.append("b")
+        assert [alert["title"] for alert in await check(api)] == ["b"]
+        for limit in ("2 eur", "4 eur"):
+            await owner.ask(f"edit 1 under {limit}")
+            await check(api)
+            titles.append(limit[0])
+            found = await check(api)
+    assert [alert["title"] for alert in found] == ["b", "4"]
+
+
+@pytest.mark.parametrize(("term", "news", "points"), [("separate", ["new"], 0), ("sample", [], 1)])
+async def test_a_shops_terms_hold_in_a_watch(society, api, term, news, points):
+    titles = ["a"]
+    async with shop_with_terms(society, titles, **{term: True}):
+        await post(api, "/api/watches", query="tea")
+        await check(api)
+        titles.append("b")
+        assert kinds(await check(api)) == news
+    histories = (await get(api, "/api/history"))["items"]
+    assert [len(history["points"]) for history in histories] == [points, points]
+    assert (await get(api, "/api/watches/1"))["new_hits"] == 0

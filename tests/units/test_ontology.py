@@ -97,7 +97,7 @@ def test_a_role_holds_only_in_the_societys_own_domain():
         ({"without": ("caf",)}, True),
         ({"below": "10"}, True),
         ({"below": "9.99"}, False),
-        ({"below": "20", "currency": "EUR"}, False),
+        ({"below": "5", "currency": "EUR"}, True),
     ],
 )
 def test_a_wish_filters_offers(filters, admitted):

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 
 from agents.learning.comparing.exchange import Exchange
 from agents.learning.ranking import new_reactions, rank
-from agents.learning.rules import Names
 from agents.learning.temperatures import Temperatures, binned
 from ontology.comparing import Rates
+from ontology.names import Names
 from ontology.offers import Offer
 from ontology.shopping import Feedback, Hit
 from ontology.sourcing import Wish

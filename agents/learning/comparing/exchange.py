@@ -16,21 +16,11 @@ from ontology.sourcing import Wish
 _TOO_LARGE = 10**12
 
 
-class _Unlimited(Wish):
-    """Shops still hear the limit, but it is applied here, where the rates are."""
-
-    def admits(self, offer: Offer) -> bool:
-        return Wish.admits(self.model_copy(update={"below": None}), offer)
-
-
 def for_shops(wish: Wish, table: RateTable | None, home: str | None) -> Wish:
-    if wish.below is None:
+    """A shop would read a bare amount in its own currency."""
+    if wish.below is None or wish.currency or not table:
         return wish
-    fields = dict(wish)
-    if table and not wish.currency:
-        # A shop would read a bare amount in its own currency.
-        fields |= {"currency": home} if home else {"below": None}
-    return _Unlimited(**fields)
+    return wish.model_copy(update={"currency": home} if home else {"below": None})
 
 
 def commonest(currencies: Iterable[str | None], table: RateTable) -> str | None:
@@ -55,8 +45,7 @@ class Exchange:
     def rate(self, currency: str | None, to: str | None) -> Decimal | None:
         if currency == to:
             return Decimal(1)
-        known = self.rates.table.rates if self.rates.table else {}
-        return known[to] / known[currency] if currency in known and to in known else None
+        return self.rates.table.rate(currency, to) if self.rates.table else None
 
     def converted(self, offer: Offer) -> Converted | None:
         if offer.currency == self.home or self.home is None or offer.price is None:

@@ -178,6 +178,8 @@ def _shown(caller: Caller, schedule: Schedule) -> Result:
         f"Daily cap: {cap or 'off'}",
         _zone_line(schedule, caller.agent.clock.now()),
     ]
+    if quiet or digest or cap:
+        lines.append("An auction that is ending is never held back.")
     zone = schedule.zone and schedule.zone.key
     return Result(lines, {"quiet": quiet, "digest": digest, "cap": schedule.cap, "zone": zone})
 

@@ -84,7 +84,7 @@ class Dispatch:
 
     async def _owe(self, announce: Announce) -> None:
         now = self._agent.clock.now()
-        for channel in await self._database.run(ledger.enter, announce.persona, announce.ids, now):
+        for channel in await self._database.run(ledger.enter, announce, now):
             if lane := self._lanes.get(channel):
                 lane.hurry()
 

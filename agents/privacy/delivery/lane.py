@@ -65,7 +65,7 @@ class Lane(Periodic):
             return None
         if closed := self.outlet.closed():
             return Hold(closed)
-        if hold := backlog.schedule.hold(now, backlog.oldest, backlog.sent_today):
+        if not backlog.urgent and (hold := backlog.held(now)):
             return hold
         if self.trouble and self.trouble.retry_at > now:
             return Hold("a retry", self.trouble.retry_at)
@@ -83,9 +83,8 @@ class Lane(Periodic):
         hold = self.hold(backlog, now)
         if hold or not backlog.waiting:
             return (hold and hold.until) or now + timedelta(days=1)
-        released = backlog.schedule.released(now)
         size = self._batch_size
-        batch = await self._database.run(ledger.next_batch, self.channel, released, size)
+        batch = await self._database.run(ledger.next_batch, self.channel, backlog, now, size)
         try:
             alerts = await self._fetch(batch)
         except Setback as setback:

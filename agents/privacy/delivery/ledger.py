@@ -1,15 +1,15 @@
 """Channels, schedules, and which alert is still owed to which channel. It holds no alert's text."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 
 import sqlalchemy as sa
 
-from agents.privacy.delivery.schedule import Schedule
+from agents.privacy.delivery.schedule import Hold, Schedule
 from agents.privacy.store import metadata, personae
 from agents.runtime.database import Instant, upsert
 from behaviours.errors import Refused
+from ontology.alerts import Announce
 
 CHAT = "chat"
 MAX_CHANNELS = 50
@@ -53,6 +53,7 @@ owed = sa.Table(
     sa.Column("alert", sa.BigInteger, primary_key=True),
     sa.Column("at", Instant, nullable=False),
     sa.Column("rejections", sa.Integer, nullable=False),
+    sa.Column("urgent", sa.Boolean, nullable=False),
     sa.Index("owed_in_order", "channel", "rejections", "at", "alert"),
 )
 
@@ -71,6 +72,11 @@ class Backlog:
     waiting: int
     oldest: datetime | None
     sent_today: int
+    urgent: bool
+
+    def held(self, now: datetime) -> Hold | None:
+        """What the schedule says of the alerts that are not urgent."""
+        return self.schedule.hold(now, self.oldest, self.sent_today) if self.oldest else None
 
 
 @dataclass(frozen=True)
@@ -113,8 +119,9 @@ def change_schedule(db: sa.Connection, user: str, changes: dict[str, object]) ->
     return schedule
 
 
-def enter(db: sa.Connection, persona: str, alerts: Sequence[int], now: datetime) -> list[int]:
+def enter(db: sa.Connection, announce: Announce, now: datetime) -> list[int]:
     """Owes each new alert to each channel of the persona's user, and returns those channels."""
+    persona, alerts = announce.persona, announce.ids
     user = db.scalar(sa.select(personae.c.user).filter_by(id=persona))
     recent = sa.select(announced.c.alert).filter_by(persona=persona)
     fresh = set(alerts) - set(db.scalars(recent.where(announced.c.alert.in_(alerts))))
@@ -123,23 +130,31 @@ def enter(db: sa.Connection, persona: str, alerts: Sequence[int], now: datetime)
     rows = [{"persona": persona, "alert": alert, "at": now} for alert in fresh]
     db.execute(announced.insert(), rows)
     ids = [channel.id for channel in _channels_of(db, user)]
+    debts = [row | {"rejections": 0, "urgent": row["alert"] in announce.urgent} for row in rows]
     for channel in ids:
-        upsert(db, owed, *({**row, "channel": channel, "rejections": 0} for row in rows))
+        upsert(db, owed, *(debt | {"channel": channel} for debt in debts))
     return ids
 
 
 def backlog(db: sa.Connection, channel: Channel, now: datetime) -> Backlog:
     schedule = schedule_of(db, channel.user)
-    totals = sa.select(sa.func.count(), sa.func.min(owed.c.at)).where(owed.c.channel == channel.id)
-    waiting, oldest = db.execute(totals).one()
+    totals = sa.select(
+        sa.func.count(), sa.func.min(owed.c.at), sa.func.count().filter(owed.c.urgent)
+    )
+    waiting, oldest, urgent = db.execute(totals.where(owed.c.channel == channel.id)).one()
     today = sa.select(channels.c.sent_that_day).filter_by(id=channel.id, day=schedule.day(now))
-    return Backlog(schedule, waiting, oldest, db.scalar(today) or 0)
+    return Backlog(schedule, waiting, oldest, db.scalar(today) or 0, urgent > 0)
 
 
-def next_batch(db: sa.Connection, channel: Channel, until: datetime | None, limit: int) -> Batch:
+def next_batch(
+    db: sa.Connection, channel: Channel, backlog: Backlog, now: datetime, limit: int
+) -> Batch:
     """The oldest alerts of one persona. A rejected one goes last and alone, to block none."""
     due = owed.select().filter_by(channel=channel.id)
-    due = due.where(owed.c.at <= until) if until else due
+    if backlog.held(now):
+        due = due.where(owed.c.urgent)
+    elif released := backlog.schedule.released(now):
+        due = due.where(owed.c.urgent | (owed.c.at <= released))
     due = due.order_by(owed.c.rejections, owed.c.at, owed.c.alert)
     first = db.execute(due.limit(1)).one()
     if first.rejections:
