@@ -11,7 +11,7 @@ from aiohttp import web
 
 from scenarios.market.platforms import open_platform
 from tests.shared import shared
-from tests.society.support import add_module, get, search, shop, statuses
+from tests.society.support import add_module, get, post, search, shop, statuses
 
 pytestmark = pytest.mark.embedded
 MINUTE = timedelta(minutes=1)
@@ -120,6 +120,24 @@ async def test_a_feed_is_downloaded_once_for_any_query_and_again_when_it_changes
     await society.settle()
     assert prices(await search(api, "lamp")) == on_sale(found, "lamp")
     assert list(found.requests) == [("/feed.xml", status) for status in (200, 304, 200)]
+
+
+@pytest.mark.parametrize("key", ["merchant", "shopify"])
+async def test_a_feed_becomes_a_catalogue(platform, api, key):
+    found = await platform(key)
+    await post(api, "/api/catalogues", name=found.name)
+    turn = await post(api, "/api/dialogue")
+    assert turn["remaining"] > len((await search(api, "lamp"))["hits"]) > 0
+    while turn["step"] == "question":
+        turn = await post(api, "/api/dialogue/answers", said="1")
+    await post(api, "/api/dialogue/answers", said="buy")
+    bought = await post(api, "/api/dialogue/answers", said="yes")
+    assert bought["purchase"]["link"].startswith(found.url)
+
+
+async def test_a_shop_without_a_feed_is_no_catalogue(platform, api):
+    found = await platform("magento")
+    assert "no feed" in (await post(api, "/api/catalogues", 400, name=found.name))["error"]
 
 
 async def test_a_deal_has_its_local_price_and_no_vote_score(platform, api):
