@@ -22,7 +22,8 @@ def demo(data: Data = DEMO_HOME) -> None:
     from scenarios.tv.server import with_television
 
     try:
-        run(until_signalled(with_television(demo_society(DataFolder(data))), "search coffee"))
+        launch = with_television(demo_society(DataFolder(data)))
+        run(until_signalled(launch, "search coffee", always_link=True))
     except CannotStart as error:
         fail(error)
 

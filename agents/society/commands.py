@@ -60,6 +60,12 @@ def start(
         fail(error)
 
 
+@commands.command()
+def login(data: RunningData = None) -> None:
+    """Print a link that logs in to the web app, once."""
+    say(["login"], data)
+
+
 @commands.command(context_settings=_FREE_WORDS)
 def search(
     words: Annotated[list[str], typer.Argument(help="As in chat: coffee under 20 -decaf")],

@@ -10,9 +10,12 @@ from typing import Any, TypeVar
 
 import uvloop
 
+from agents.privacy.agent import PrivacyAgent
 from agents.privacy.doors.web.tickets import login_link
+from agents.runtime.context import OWNER
 from agents.runtime.logs import log_to_stderr
 from agents.society.launcher import Society
+from ontology.roles import Role
 
 T = TypeVar("T")
 
@@ -22,7 +25,9 @@ def run(main: Coroutine[Any, Any, T]) -> T:
     return uvloop.run(main)
 
 
-async def until_signalled(launch: AbstractAsyncContextManager[Society], first_step: str) -> None:
+async def until_signalled(
+    launch: AbstractAsyncContextManager[Society], first_step: str, *, always_link: bool = False
+) -> None:
     loop, main = asyncio.get_running_loop(), asyncio.current_task()
     assert main is not None
 
@@ -35,22 +40,25 @@ async def until_signalled(launch: AbstractAsyncContextManager[Society], first_st
     with suppress(asyncio.CancelledError):
         async with launch as society:
             gc.freeze()  # spares every later collection a walk through all that was imported
-            print(_banner(society, first_step), flush=True)
+            print(await _banner(society, first_step, always_link), flush=True)
             await asyncio.Event().wait()
 
 
-def _banner(society: Society, first_step: str) -> str:
+async def _banner(society: Society, first_step: str, always_link: bool) -> str:
     if not society.access:
         return f"Running {', '.join(society.agents) or 'no agents yet'}. Ctrl-C stops."
     xmpp = society.access["xmpp"]
-    # The password is in the banner only where a person is reading it, not in a service's log.
+    # What logs in is in the banner only where a person is reading it, not in a service's log.
     password = xmpp["password"] if sys.stdout.isatty() else f"see {society.folder.access}"
-    address = next(iter(society.settings.web.urls), society.access["web"])
-    link = login_link(str(address).rstrip("/"), society.access["token"], society.clock.now())
+    way_in = "For a link that logs you in, run: shopfolk login"
+    if always_link or sys.stdout.isatty():
+        door = society.agents[Role.PRIVACY]
+        assert isinstance(door, PrivacyAgent)
+        link = await login_link(door, OWNER)
+        way_in = f"Open this link, which logs you in once (shopfolk login gives another):\n  {link}"
     return f"""Shopfolk is ready. Ctrl-C stops it.
 
-Open this link, which logs you in and works for an hour:
-  {link}
+{way_in}
 
 Or log in with any XMPP client:
   account   {xmpp["jid"]}

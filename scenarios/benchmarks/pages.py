@@ -13,9 +13,7 @@ from pathlib import Path
 
 import aiohttp
 
-from agents.privacy.doors.web.tickets import login_link
 from agents.society.folder import DataFolder
-from behaviours.clock import Clock
 from ontology.watching import Terms
 from scenarios.benchmarks.watching import open_shop, stock
 from scenarios.process import access, api_session, started, write_settings
@@ -45,7 +43,7 @@ async def measure(count: int) -> Rows:
             access(folder)["web"], cookie_jar=jar, raise_for_status=True
         )
         await stack.enter_async_context(browser)
-        home = await browser.get(login_link("", access(folder)["token"], Clock().now()))
+        home = await browser.post("/login", data={"token": access(folder)["token"]})
         form = {"csrf": re.findall(r'name="csrf" value="(\w+)"', await home.text())[0]}
         paths = {
             "home": "/",

@@ -28,11 +28,11 @@ async def chromium():
 
 
 async def logged_in(browser, society, **options):
-    address, token = society.access["web"], society.access["token"]
+    address = society.access["web"]
     context = await browser.new_context(base_url=address, **{"viewport": DESKTOP} | options)
     context.set_default_timeout(15_000)
     page = await context.new_page()
-    await page.goto(login_link(address, token, society.clock.now()))
+    await page.goto(await login_link(society.agents["privacy"], "owner"))
     return page
 
 

@@ -3,11 +3,12 @@ from datetime import timedelta
 
 import aiohttp
 import pytest
+from yarl import URL
 
-from agents.privacy.doors.web.tickets import login_link
 from agents.society.launcher import Society
 from agents.society.settings import load_settings
 from scenarios.process import write_settings
+from tests.society.support import post
 
 pytestmark = pytest.mark.embedded
 
@@ -44,14 +45,28 @@ async def test_a_login_leads_to_no_other_site(web, society, onward):
     assert response.headers["Location"] == "/"
 
 
-async def test_the_printed_link_works_for_an_hour_and_holds_no_token(web, society, clock):
-    link = login_link("", society.access["token"], clock.now())
-    assert society.access["token"] not in link
+async def new_link(api):
+    return URL((await post(api, "/api/login-links"))["url"]).path
+
+
+async def test_a_link_works_once_within_an_hour(web, api, clock):
+    link, late = await new_link(api), await new_link(api)
     assert (await web.get(link[:-1] + "x")).status == 401
     assert (await web.get(link)).url.path == "/"
     web.cookie_jar.clear()
+    assert "was used" in await (await web.get(link)).text()
     clock.advance(timedelta(minutes=61))
-    assert "run out" in await (await web.get(link)).text()
+    assert (await web.get(late)).status == 401
+
+
+async def test_a_link_is_no_cookie_and_is_spent_by_one_who_is_logged_in(web, api, society):
+    link = await new_link(api)
+    as_cookie = {"shopfolk": link.rpartition("/")[2]}
+    assert (await web.get("/", cookies=as_cookie)).url.path == "/login"
+    await log_in(web, society)
+    assert "logged in already" in await (await web.get(link)).text()
+    web.cookie_jar.clear()
+    assert (await web.get(link)).status == 401
 
 
 async def test_guessing_is_cut_short_for_that_client_only(web, society, clock):

@@ -9,6 +9,9 @@ from agents.privacy.store import User, digest, metadata, users
 from agents.runtime.database import Instant, upsert
 
 SESSION_LIFETIME = timedelta(days=30)
+TICKET_LIFETIME = timedelta(hours=1)
+# A login link's ticket is kept like a session, under a key that no cookie can match.
+_TICKET = "ticket:"
 
 sessions = sa.Table(
     "sessions",
@@ -30,16 +33,38 @@ read_marks = sa.Table(
 
 
 def begin_session(db: sa.Connection, user: User, now: datetime) -> str:
-    db.execute(sessions.delete().where(sessions.c.expires <= now))
     session = secrets.token_urlsafe(32)
-    row = {"digest": digest(session), "user": user.name, "token_digest": user.token_digest}
-    db.execute(sessions.insert(), row | {"expires": now + SESSION_LIFETIME})
+    _grant(db, digest(session), user, now, SESSION_LIFETIME)
     return session
 
 
 def user_of(db: sa.Connection, session: str, now: datetime) -> User | None:
+    return _holder(db, digest(session), now)
+
+
+def issue_ticket(db: sa.Connection, name: str, now: datetime) -> str:
+    user = User(**db.execute(sa.select(users).filter_by(name=name)).mappings().one())
+    ticket = secrets.token_hex(16)
+    _grant(db, _TICKET + digest(ticket), user, now, TICKET_LIFETIME)
+    return ticket
+
+
+def spend_ticket(db: sa.Connection, ticket: str, now: datetime) -> User | None:
+    key = _TICKET + digest(ticket)
+    user = _holder(db, key, now)
+    db.execute(sessions.delete().filter_by(digest=key))
+    return user
+
+
+def _grant(db: sa.Connection, key: str, user: User, now: datetime, lifetime: timedelta) -> None:
+    db.execute(sessions.delete().where(sessions.c.expires <= now))
+    row = {"digest": key, "user": user.name, "token_digest": user.token_digest}
+    db.execute(sessions.insert(), row | {"expires": now + lifetime})
+
+
+def _holder(db: sa.Connection, key: str, now: datetime) -> User | None:
     current = sessions.c.token_digest.is_not_distinct_from(users.c.token_digest)
-    live = (sessions.c.digest == digest(session), sessions.c.expires > now, current)
+    live = (sessions.c.digest == key, sessions.c.expires > now, current)
     row = db.execute(sa.select(users).join(sessions).where(*live)).mappings().first()
     return User(**row) if row else None
 

@@ -1,12 +1,12 @@
 """Signatures, and the link that logs in."""
 
 import hmac
-from collections.abc import Iterable
-from datetime import datetime, timedelta
+from typing import TYPE_CHECKING
 
-from agents.privacy import store
+from agents.privacy.doors.web import store
 
-LINK_LIFETIME = timedelta(hours=1)
+if TYPE_CHECKING:
+    from agents.privacy.agent import PrivacyAgent
 
 
 def signature(key: str, message: str) -> str:
@@ -17,16 +17,7 @@ def same(given: str, expected: str) -> bool:
     return hmac.compare_digest(given.encode(errors="replace"), expected.encode())
 
 
-def login_link(address: str, token: str, now: datetime) -> str:
-    """It holds no token, since links end up in logs and in the browser's history."""
-    expiry = str(int((now + LINK_LIFETIME).timestamp()))
-    return f"{address}/login/{expiry}-{signature(store.digest(token), expiry)}"
-
-
-def holder(ticket: str, users: Iterable[store.User], now: datetime) -> store.User | None:
-    """Whom the last part of a link logs in."""
-    expiry, _, signed = ticket.partition("-")
-    for user in users:
-        if user.token_digest and same(signed, signature(user.token_digest, expiry)):
-            return user if now.timestamp() < int(expiry) else None
-    return None
+async def login_link(agent: "PrivacyAgent", user: str) -> str:
+    """It works once and holds no token, since links end up in logs and in the browser's history."""
+    ticket = await agent.database.run(store.issue_ticket, user, agent.clock.now())
+    return f"{agent.web_address}/login/{ticket}"

@@ -2,10 +2,10 @@
 
 from aiohttp import web
 
-from agents.privacy.doors.web import guards, store, tickets
+from agents.privacy.doors.web import guards, store
 from agents.privacy.doors.web.page import page
 from agents.privacy.doors.web.visit import Visit, local_path
-from agents.privacy.store import User, all_users
+from agents.privacy.store import User
 
 
 @page("GET /login", "anyone")
@@ -15,17 +15,26 @@ async def form(visit: Visit) -> web.Response:
 
 @page("POST /login", "anyone", max_bytes=10**4)
 async def by_token(visit: Visit) -> web.Response:
+    visit.site.attempts.admit(guards.client(visit.request), visit.now)
     user = visit.agent.user_with_token(visit.form.get("token", "").strip(' \t\r\n",'))
-    return await _admit(visit, user, "That is not a token of this Shopfolk.")
+    if user is None:
+        return _turn_away(visit, "That is not a token of this Shopfolk.")
+    return await _admit(visit, user)
 
 
 @page("GET /login/{ticket}", "anyone")
 async def by_link(visit: Visit) -> web.Response:
-    if visit.session:
-        return visit.redirect("/")
-    users = await visit.agent.database.run(all_users)
-    user = tickets.holder(visit.request.match_info["ticket"], users, visit.now)
-    return await _admit(visit, user, "That link has run out. Links work for an hour.")
+    if not visit.session:
+        visit.site.attempts.admit(guards.client(visit.request), visit.now)
+    ticket = visit.request.match_info["ticket"]
+    user = await visit.agent.database.run(store.spend_ticket, ticket, visit.now)
+    if visit.session:  # spent all the same, but no link moves a browser into another's account
+        return visit.redirect("/", "You are logged in already.")
+    if user is None:
+        return _turn_away(
+            visit, "That link was used, or has run out. Each works once, for an hour."
+        )
+    return await _admit(visit, user)
 
 
 @page("POST /logout")
@@ -37,12 +46,12 @@ async def logout(visit: Visit) -> web.Response:
     return response
 
 
-async def _admit(visit: Visit, user: User | None, otherwise: str) -> web.Response:
-    client = guards.client(visit.request)
-    visit.site.attempts.admit(client, visit.now)
-    if user is None:
-        visit.site.attempts.failed(client, visit.now)
-        return visit.render("login.html", 401, error=otherwise)
+def _turn_away(visit: Visit, why: str) -> web.Response:
+    visit.site.attempts.failed(guards.client(visit.request), visit.now)
+    return visit.render("login.html", 401, error=why)
+
+
+async def _admit(visit: Visit, user: User) -> web.Response:
     response = visit.redirect(_onward(visit))
     response.set_cookie(
         guards.COOKIE,
