@@ -89,6 +89,10 @@ class Conversation:
             in_reply_to=self._heard.reply_with if self._heard else None,
             reply_by=reply_by,
         )
+        self.pass_on(envelope)
+
+    def pass_on(self, envelope: Envelope) -> None:
+        """Sends it as it is, which a signed message needs."""
         self._board.post(envelope)
         self.last_sent = envelope
         self._record(envelope)

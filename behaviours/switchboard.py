@@ -3,7 +3,6 @@
 SPADE's way, a behaviour and a template per conversation, tries every template on every message.
 """
 
-import itertools
 import secrets
 import typing
 from collections import deque
@@ -38,15 +37,14 @@ class Switchboard:
         self.finished: deque[Transcript] = deque(maxlen=20)
         self.journal = Journal(address)
         self._listeners: dict[tuple[str, type[Content]], Listener] = {}
-        self._run = secrets.token_hex(4)
-        self._serial = itertools.count(1)
 
     def address_of(self, name: str) -> str:
         return f"{name}@{self.domain}"
 
     def label(self, conversation_id: str) -> str:
         """A message id that names its conversation, since a bounce echoes nothing else."""
-        return f"{conversation_id}.{self._run}-{next(self._serial)}"
+        # A counter would show which personae share a door.
+        return f"{conversation_id}.{secrets.token_hex(8)}"
 
     def listen(self, protocol: Protocol, kind: type[Content], listener: Listener) -> None:
         self._listeners[protocol.name, kind] = listener

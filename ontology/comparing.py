@@ -2,7 +2,7 @@
 
 from datetime import date
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
@@ -50,7 +50,7 @@ class RateTable(Value):
 
 
 class ShowRates(Content):
-    pass
+    public: ClassVar[bool] = True
 
 
 class GiveRates(Content):

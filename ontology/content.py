@@ -33,6 +33,8 @@ class Content(Value):
     """A value that can be a whole message. On the wire, its ontology and class name identify it."""
 
     ontology: ClassVar[str] = "shopfolk"
+    # Whether a door whose user nobody knows may send it, though it names no persona.
+    public: ClassVar[bool] = False
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)

@@ -48,6 +48,8 @@ class Deregister(Management):
 class Lookup(Management):
     """FIPA's `search`. A negative `max_results` means all."""
 
+    public: ClassVar[bool] = True
+
     template: Entry
     max_results: int = 1
 

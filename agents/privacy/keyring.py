@@ -1,8 +1,6 @@
 """Every message that the door sends passes here, and is signed by the personae that it names."""
 
-import secrets
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
@@ -15,24 +13,19 @@ from behaviours.supervised import Standby
 from ontology.acl import Envelope
 
 
-def as_it_is(envelope: Envelope) -> Envelope:
-    return envelope
-
-
 class Keyring(Standby):
-    """`address` gives an envelope the heading that it is to be signed and sent with."""
-
-    def __init__(
-        self,
-        database: Database,
-        send: Callable[[Envelope], None],
-        address: Callable[[Envelope], Envelope] = as_it_is,
-    ) -> None:
+    def __init__(self, database: Database, send: Callable[[Envelope], None]) -> None:
         super().__init__("keyring")
         self._database = database
-        self._send = send
-        self._address = address
+        self.reroute(lambda envelope: envelope, send)
         self._keys: dict[str, Ed25519PrivateKey] = {}
+
+    def reroute(
+        self, address: Callable[[Envelope], Envelope], send: Callable[[Envelope], None]
+    ) -> None:
+        """`address` gives an envelope the heading that it is to be signed and sent with."""
+        self._address = address
+        self._send = send
 
     def post(self, envelope: Envelope) -> None:
         personae = [] if envelope.in_reply_to else personae_in(envelope.content)
@@ -42,9 +35,7 @@ class Keyring(Standby):
             self.spawn(self._fetch_keys_first(envelope, personae))
 
     def _sign_and_send(self, envelope: Envelope, personae: Sequence[str]) -> None:
-        # The switchboard's ids count up within a run, which would tie personae to one door.
-        label = f"{envelope.conversation_id}.{secrets.token_hex(8)}"
-        envelope = self._address(replace(envelope, reply_with=label))
+        envelope = self._address(envelope)
         if keys := [self._keys[persona] for persona in personae]:
             envelope = signed(envelope, payload_of(envelope), keys)
             self.runs += 1

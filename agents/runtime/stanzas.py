@@ -12,9 +12,10 @@ An opening that names a persona also has a `signature`, in hex.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from pydantic import ValidationError
 
@@ -104,7 +105,7 @@ class Decoder:
             performative=act or Act.REQUEST,
             sender=sender,
             receiver=self._receiver,
-            content=_NOTHING,
+            content=BLANK.content,
             protocol=parameters.get("protocol", ""),
             conversation_id=stanza.findtext("{jabber:client}thread") or "",
             reply_with=stanza.get("id", ""),
@@ -145,8 +146,31 @@ class Decoder:
         return None
 
 
+def decode(written: bytes, sender: str) -> Envelope:
+    """One whole message, as `encode` wrote it, that came by another way than the server."""
+    envelope, stanzas = None, Element("stream")
+    if written.count(b"<") <= 8 * MAX_PAGES:
+        with suppress(ParseError):
+            stanzas = fromstring(b'<stream xmlns="jabber:client">%s</stream>' % written)
+    decoder = Decoder(stanzas[0].get("to", "") if len(stanzas) else "")
+    for stanza in stanzas:
+        envelope = decoder.decode(stanza, sender)
+    if envelope is None:
+        raise Malformed("that is not a whole message", BLANK)
+    return envelope
+
+
+# For a message whose heading is not known, or does not matter.
+BLANK = Envelope(
+    performative=Act.INFORM,
+    sender="",
+    receiver="",
+    content=Done(),
+    protocol="",
+    conversation_id="-",
+    reply_with="-",
+)
 _ACTS = {act.value: act for act in Act}
-_NOTHING = Done()
 
 
 def _content(parameters: dict[str, str], payload: str) -> Content:

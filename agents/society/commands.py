@@ -54,8 +54,28 @@ def start(
         fail(f"there is no role {unknown[0]}; the roles are {', '.join(Role)}")
     folder = DataFolder(data)
     try:
-        roles = set(map(Role, names)) or set(USUAL_ROLES)
-        run(until_signalled(Society(folder, load_settings(folder.settings), roles=roles), "help"))
+        settings = load_settings(folder.settings)
+        usual = [Role.PRIVACY] if settings.door.account else USUAL_ROLES
+        roles = set(map(Role, names or usual))
+        run(until_signalled(Society(folder, settings, roles=roles), "help"))
+    except CannotStart as error:
+        fail(error)
+
+
+@commands.command()
+def key(role: Annotated[str, typer.Argument(help="relay or gateway")], data: Data = HOME) -> None:
+    """Print the address and public key that an own door pins."""
+    from agents.society.errors import CannotStart
+    from agents.society.folder import DataFolder
+    from agents.society.mixing import card_of
+    from agents.society.settings import load_settings
+    from ontology.roles import Role
+
+    if role.lower() not in (Role.RELAY, Role.GATEWAY):
+        fail(f"only relay and gateway have a key, not {role}")
+    folder = DataFolder(data)
+    try:
+        typer.echo(card_of(folder, load_settings(folder.settings), Role(role.lower())))
     except CannotStart as error:
         fail(error)
 

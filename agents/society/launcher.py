@@ -8,11 +8,14 @@ from typing import Any, Self
 
 from agents.catalogue.agent import CatalogueAgent
 from agents.directory.agent import DirectoryAgent
+from agents.gateway.agent import GatewayAgent
 from agents.learning.agent import LearningAgent
 from agents.monitor.agent import MonitorAgent
 from agents.navigation.agent import NavigationAgent
 from agents.privacy.agent import PrivacyAgent
+from agents.privacy.cascade.own_door import put_behind
 from agents.privacy.settings import USUAL_PORT
+from agents.relay.agent import RelayAgent
 from agents.runtime.agent import SocietyAgent
 from agents.runtime.context import OWNER, Context
 from agents.runtime.database import UnusableDatabase
@@ -21,6 +24,7 @@ from agents.runtime.outbound import Outbound
 from agents.runtime.ports import PortTaken, listen
 from agents.society.errors import CannotStart
 from agents.society.folder import DataFolder, write_atomically
+from agents.society.mixing import key_of, open_cascade
 from agents.society.network import Network
 from agents.society.settings import Settings
 from agents.society.vendors import Vendors
@@ -115,8 +119,18 @@ class Society:
         if Role.NAVIGATION in self._roles:
             context = await self.context_for(Role.NAVIGATION)
             await self._launch(NavigationAgent(context, self.settings.navigation))
+        await self._launch_mixes()
         if Role.PRIVACY in self._roles:
             await self._open_doors()
+
+    async def _launch_mixes(self) -> None:
+        if Role.GATEWAY in self._roles:
+            context, key = await self.context_for(Role.GATEWAY), key_of(self.folder, Role.GATEWAY)
+            await self._launch(GatewayAgent(context, key, self.settings.gateway))
+        if Role.RELAY in self._roles:
+            relay = self.settings.relay
+            context, key = await self.context_for(relay.account), key_of(self.folder, Role.RELAY)
+            await self._launch(RelayAgent(context, key, relay))
 
     async def _launch(self, agent: SocietyAgent) -> None:
         self._stack.push_async_callback(agent.stop)
@@ -140,7 +154,11 @@ class Society:
         listener = self._stack.enter_context(listen(web.host, web.port, preferred, "[web] port"))
         token = self.folder.secret(f"{OWNER}.token")
         context = await self.context_for(Role.PRIVACY)
-        await self._launch(PrivacyAgent(context, listener, token, self.settings.network, web))
+        cascade = await open_cascade(self.folder, self.settings.door, self.clock, self._stack)
+        door = PrivacyAgent(context, listener, token, self.settings.network, web)
+        if cascade:
+            put_behind(door, cascade)
+        await self._launch(door)
         self.access = {
             "web": web.local_address(listener.getsockname()[1]),
             "token": token,

@@ -11,10 +11,12 @@ from pydantic import ValidationError, field_validator, model_validator
 from pydantic_core import ErrorDetails
 
 from agents.catalogue.settings import CatalogueSettings
+from agents.gateway.settings import GatewaySettings
 from agents.learning.settings import LearningSettings
 from agents.monitor.settings import MonitorSettings
 from agents.navigation.settings import NavigationSettings
-from agents.privacy.settings import WebSettings
+from agents.privacy.settings import DoorSettings, WebSettings
+from agents.relay.settings import RelaySettings
 from agents.runtime.settings import NetworkSettings, Port, Section
 from agents.society.errors import CannotStart
 from agents.vendor.settings import VendorSettings
@@ -55,6 +57,9 @@ class Settings(Section):
     monitor: MonitorSettings = MonitorSettings()
     catalogue: CatalogueSettings = CatalogueSettings()
     navigation: NavigationSettings = NavigationSettings()
+    door: DoorSettings = DoorSettings()
+    relay: RelaySettings = RelaySettings()
+    gateway: GatewaySettings = GatewaySettings()
 
 
 _KEYS = {

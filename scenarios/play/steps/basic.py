@@ -27,7 +27,7 @@ async def say(stage: Stage, agent: str, line: str) -> None:
 
 @phrase(r"(\d{1,4}) ?(second|minute|hour|day|week)s? pass(?:es)?", "2 hours pass")
 async def let_pass(stage: Stage, count: str, unit: str) -> None:
-    _narrate(stage, f"time passes: {count} {unit.lower()}{'' if count == '1' else 's'}")
+    narrate(stage, f"time passes: {count} {unit.lower()}{'' if count == '1' else 's'}")
     await stage.let_pass(timedelta(**{f"{unit.lower()}s": int(count)}))
 
 
@@ -35,26 +35,26 @@ async def let_pass(stage: Stage, count: str, unit: str) -> None:
 async def behave(stage: Stage, shop: str, trouble: str) -> None:
     stall = stage.shop(shop).stall
     stall.trouble = None if trouble.lower() == "recovers" else trouble.lower()
-    _narrate(stage, f"{stall.name} {trouble}")
+    narrate(stage, f"{stall.name} {trouble}")
 
 
 @phrase(rf"(\w+) sells {_QUOTED} at (\d+(?:\.\d+)?)", 'larder sells "nightjar kenya" at 4.99')
 async def reprice(stage: Stage, shop: str, words: str, price: str) -> None:
     _change(stage, shop, words, {"price": Decimal(price), "was_price": None, "in_stock": True})
-    _narrate(stage, f"{stage.shop(shop).stall.name} sells {words} at {price}")
+    narrate(stage, f"{stage.shop(shop).stall.name} sells {words} at {price}")
 
 
 @phrase(rf"(\w+) sells out of {_QUOTED}", 'larder sells out of "nightjar kenya"')
 async def sell_out(stage: Stage, shop: str, words: str) -> None:
     _change(stage, shop, words, {"in_stock": False})
-    _narrate(stage, f"{stage.shop(shop).stall.name} sells out of {words}")
+    narrate(stage, f"{stage.shop(shop).stall.name} sells out of {words}")
 
 
 @phrase(
     r"module ([\w-]+\.xml) is saved:\n(.+)", "module mine.xml is saved: (then its text, indented)"
 )
 async def save_module(stage: Stage, name: str, source: str) -> None:
-    _narrate(stage, f"{name} is saved in the shops folder")
+    narrate(stage, f"{name} is saved in the shops folder")
     write_atomically(stage.society.folder.shops / name, stage.with_real_addresses(source))
     assert stage.society.vendors
     await stage.society.vendors.reconcile()
@@ -85,7 +85,7 @@ async def expect_list(stage: Stage, which: str) -> None:
         raise Unmet(f"the list is {'the same' if same else 'different'}")
 
 
-def _narrate(stage: Stage, event: str) -> None:
+def narrate(stage: Stage, event: str) -> None:
     stage.heard.clear()
     stage.show(f"\n[{event}]")
 

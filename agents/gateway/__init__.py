@@ -1,0 +1,1 @@
+"""The society's end of the mix cascade."""

@@ -1,0 +1,1 @@
+"""What doors, relays and the gateway share: packets, cells and their transport."""
