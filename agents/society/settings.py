@@ -91,8 +91,9 @@ def _fault(error: ErrorDetails) -> str:
     name = f"[{section}] {'.'.join(key for key in keys if not key.isdigit())}" if keys else section
     if error["type"] != "extra_forbidden":
         why = error["msg"].removeprefix("Value error, ").replace("valid tuple", "list")
-        # A whole table may hold a password.
-        found = "" if isinstance(error["input"], dict) else f", not {error['input']!r}"
+        # A whole table may hold a password, and so may a proxy's address.
+        secret = isinstance(error["input"], dict) or "prox" in name or "@" in repr(error["input"])
+        found = "" if secret else f", not {error['input']!r}"
         return f"{name}: {why}{found}"
     if len(keys) > 1:
         return f"{name} is not a setting"
