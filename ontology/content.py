@@ -23,7 +23,8 @@ Text = Annotated[str, AfterValidator(one_line)]
 
 
 class Value(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    # Built at first use, since most societies never send most contents.
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
 CONTENTS: dict[tuple[str, str], type["Content"]] = {}

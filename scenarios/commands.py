@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from agents.society import lean
 from agents.society.commands import DEMO_HOME, Data, fail
 
 commands = typer.Typer()
@@ -15,6 +16,7 @@ commands.add_typer(scenario, name="scenario")
 @commands.command()
 def demo(data: Data = DEMO_HOME) -> None:
     """Run the society with five made-up shops and a sample catalogue."""
+    lean.trim()
     from agents.society.errors import CannotStart
     from agents.society.folder import DataFolder
     from agents.society.running import run, until_signalled

@@ -1,6 +1,7 @@
 """Runs the real `shopfolk` command in a process of its own."""
 
 import asyncio
+import io
 import json
 import sys
 from collections.abc import AsyncIterator, Mapping
@@ -39,6 +40,14 @@ def access(folder: Path) -> Any:
 def api_session(access: Mapping[str, Any]) -> aiohttp.ClientSession:
     headers = {"Authorization": f"Bearer {access['token']}"}
     return aiohttp.ClientSession(access["web"], headers=headers)
+
+
+async def import_list(api: aiohttp.ClientSession, text: str) -> None:
+    """Returns once every row is a watch."""
+    async with api.post("/api/import/file?wait=600", data=io.BytesIO(text.encode())) as response:
+        job = await response.json()
+    if job.get("state") != "done" or job["skipped"]:
+        raise RuntimeError(f"the import failed: {job}")
 
 
 @asynccontextmanager

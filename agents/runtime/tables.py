@@ -11,8 +11,6 @@ from itertools import islice
 from math import isfinite
 from unicodedata import normalize
 
-from charset_normalizer import from_bytes
-
 MAX_BYTES = 64 * 2**20
 MAX_CELLS = 10_000_000
 _SEPARATORS = ",;\t|"
@@ -105,6 +103,8 @@ def read_sheets(content: bytes, max_bytes: int = MAX_BYTES) -> Iterator[Sheet]:
 
 
 def _text(content: bytes) -> str:
+    from charset_normalizer import from_bytes
+
     decoded = from_bytes(content, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
     # Its own ranking takes UTF-8 with many symbols for cp1252, in which any bytes are valid.
     ranked = sorted(decoded, key=lambda match: "utf_8" not in match.could_be_from_charset)

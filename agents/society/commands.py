@@ -8,6 +8,8 @@ from typing import Annotated, NoReturn
 import typer
 from platformdirs import user_data_path
 
+from agents.society import lean
+
 HOME = user_data_path("shopfolk", appauthor=False)
 DEMO_HOME = user_data_path("shopfolk-demo", appauthor=False)
 
@@ -42,6 +44,7 @@ def start(
     only: Annotated[str, typer.Option(metavar="ROLE,...", help="Run only these roles.")] = "",
 ) -> None:
     """Run the society until SIGINT or SIGTERM."""
+    lean.trim()
     from agents.society.errors import CannotStart
     from agents.society.folder import DataFolder
     from agents.society.launcher import Society

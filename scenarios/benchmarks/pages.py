@@ -15,7 +15,8 @@ import aiohttp
 
 from agents.society.folder import DataFolder
 from ontology.watching import Terms
-from scenarios.benchmarks.watching import open_shop, stock
+from scenarios.benchmarks._shelves import open_shop
+from scenarios.benchmarks.watching import stock
 from scenarios.process import access, api_session, started, write_settings
 
 REPEATS = 20
@@ -31,7 +32,7 @@ async def measure(count: int) -> Rows:
     async with AsyncExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         write_settings(folder)
-        shop = await open_shop(stack)
+        shop = await stack.enter_async_context(open_shop())
         await stack.enter_async_context(started(folder, "demo"))
         urls = [f"{shop}/p/{number}" for number in range(count)]
         await stock(DataFolder(folder), urls, Terms(below=Decimal(1000)))

@@ -1,11 +1,9 @@
 """What watching costs the whole society. The shop runs in another process. Linux only."""
 
 import asyncio
-import os
-import re
-import sys
 import tempfile
 import time
+from collections.abc import Awaitable
 from contextlib import AsyncExitStack
 from datetime import timedelta
 from pathlib import Path
@@ -18,6 +16,8 @@ from agents.runtime.database import Database
 from agents.society.folder import DataFolder
 from behaviours.clock import Clock
 from ontology.watching import MAX_AT_ONCE, AddWatches, Terms, WatchPlan
+from scenarios.benchmarks._meters import cpu_seconds, megabytes
+from scenarios.benchmarks._shelves import open_shop
 from scenarios.person import Person
 from scenarios.process import access, api_session, started, write_settings
 
@@ -29,20 +29,11 @@ def run(data: Path) -> Rows:
     return asyncio.run(measure(1000, rounds=3)) + asyncio.run(measure(10_000, rounds=10))
 
 
-def cpu_seconds(pid: int) -> float:
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-
-
-def megabytes(pid: int) -> float:
-    return int(re.findall(r"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) / 1024
-
-
 async def measure(count: int, rounds: int) -> Rows:
     async with AsyncExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         write_settings(folder)
-        shop = await open_shop(stack)
+        shop = await stack.enter_async_context(open_shop())
         pid = (await stack.enter_async_context(started(folder))).pid
         api = await stack.enter_async_context(api_session(access(folder)))
         owner = await stack.enter_async_context(Person(access(folder)["xmpp"]))
@@ -53,7 +44,7 @@ async def measure(count: int, rounds: int) -> Rows:
             assert (await _post(api, "/api/checks"))["checked"] == count
         per_check = (cpu_seconds(pid) - before) / rounds / count
         grown = f"{memory:.0f} MB, then {megabytes(pid):.0f} MB"
-        waits = await _chat_during_check(api, owner)
+        waits = await chat_during(_post(api, "/api/checks"), owner)
         before = cpu_seconds(pid)
         await asyncio.sleep(IDLE_SECONDS)
         rows = [
@@ -79,29 +70,18 @@ async def stock(folder: DataFolder, urls: list[str], terms: Terms) -> None:
     await asyncio.gather(privacy.close(), monitor.close())
 
 
-async def open_shop(stack: AsyncExitStack) -> str:
-    process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-m", "scenarios.benchmarks._shelves"),
-        stdout=asyncio.subprocess.PIPE,
-        cwd=Path(__file__).parents[2],
-    )
-    stack.push_async_callback(process.wait)
-    stack.callback(process.terminate)
-    assert process.stdout
-    return (await process.stdout.readline()).decode().strip()
-
-
 async def _post(api: aiohttp.ClientSession, path: str) -> dict[str, object]:
     async with api.post(path, raise_for_status=True) as response:
         return dict(await response.json())
 
 
-async def _chat_during_check(api: aiohttp.ClientSession, owner: Person) -> list[float]:
-    checking, waits = asyncio.create_task(_post(api, "/api/checks")), []
-    while not checking.done():
+async def chat_during(work: Awaitable[object], owner: Person) -> list[float]:
+    """The seconds that each answer took, in rising order."""
+    working, waits = asyncio.ensure_future(work), []
+    while not working.done():
         began = time.perf_counter()
         await owner.ask("watches")
         waits.append(time.perf_counter() - began)
         await asyncio.sleep(0.1)
-    await checking
+    await working
     return sorted(waits)

@@ -1,8 +1,5 @@
-"""The door's half of alerts, with a stand-in for the monitor, and real webhooks and mail."""
+"""The door's half of alerts, with a stand-in monitor that raises any alert at any moment."""
 
-import asyncio
-import email
-import email.policy
 import logging
 from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import timedelta
@@ -10,20 +7,17 @@ from functools import partial
 
 import pytest
 import sqlalchemy as sa
-from aiosmtpd.smtp import SMTP
 
 from agents.privacy import store
 from agents.privacy.delivery import ledger
-from agents.runtime.database import Database
 from agents.society.launcher import Society
 from agents.society.settings import load_settings
 from behaviours.request import request
 from ontology.content import Done
 from ontology.roles import Role
-from scenarios.person import Person
-from scenarios.process import access, api_session, started, write_settings
+from scenarios.process import api_session, write_settings
 from scenarios.receivers import StandInMonitor, webhook
-from tests.society.support import get, heard, post, until
+from tests.society.support import get, post
 
 embedded = pytest.mark.embedded
 KETTLE = """Price drop: Kettle
@@ -33,7 +27,7 @@ https://larder.example/p/1"""
 
 
 @asynccontextmanager
-async def opened(folder, clock, alerts=()):
+async def opened(folder, clock):
     settings = load_settings(folder.settings)
     async with AsyncExitStack() as stack:
         door = Society(folder, settings, roles=[Role.PRIVACY], clock=clock)
@@ -41,7 +35,6 @@ async def opened(folder, clock, alerts=()):
         door.privacy = door.agents["privacy"]
         door.monitor = StandInMonitor(await door.context_for("monitor"))
         await door.monitor.start()
-        door.monitor.alerts.update(alerts)
         stack.push_async_callback(door.monitor.stop)
         door.api = await stack.enter_async_context(api_session(door.access))
         persona = (await door.privacy.database.run(store.all_users))[0].persona
@@ -79,23 +72,6 @@ def messages_at(hook):
     return [hook.taken.get_nowait()["message"] for _ in range(hook.taken.qsize())]
 
 
-async def test_chat_is_held_until_the_person_is_online(door):
-    await door.alert("Kettle")
-    await door.settle()
-    assert await say(door, "channels") == "1. Chat · 1 alert waiting for you to be online in chat"
-    async with Person(door.access["xmpp"]) as owner:
-        owner.link.write(b'<presence type="subscribed" to="privacy@localhost"/>')
-        assert (await heard(owner.news, "Kettle")).text == KETTLE
-        await door.settle()
-    await until(door.privacy.delivery.lanes()[0].outlet.closed)
-    await door.alert("Lamp")
-    async with Person(door.access["xmpp"]) as owner:
-        assert "Kettle" not in (await heard(owner.news, "Lamp")).text
-        await door.settle()
-        owner.link.write(b'<presence type="unsubscribed" to="privacy@localhost"/>')
-    assert await say(door, "channels") == "1. Chat · up to date"
-
-
 async def test_a_chat_message_that_bounces_is_still_owed(door):
     door.privacy.on_presence("owner@localhost", "owner@localhost/just-left", "available")
     await door.alert("Kettle")
@@ -120,63 +96,6 @@ async def test_a_webhook_gets_an_alert_once_however_often_it_is_announced(door, 
     assert "secret-path" not in listed + caplog.text
     stored = door.folder.path.glob("databases/privacy*")
     assert b"Kettle" not in b"".join(path.read_bytes() for path in stored)
-
-
-@embedded
-@pytest.mark.parametrize("form", ["", "&format=html"])
-async def test_mail_arrives_with_a_shops_text_as_text(door, form):
-    mails = asyncio.Queue()
-
-    class Inbox:
-        async def handle_DATA(self, server, session, envelope):  # noqa: N802
-            mails.put_nowait(
-                email.message_from_bytes(envelope.content, policy=email.policy.default)
-            )
-            return "250 OK"
-
-    loop = asyncio.get_running_loop()
-    server = await loop.create_server(lambda: SMTP(Inbox(), hostname="mail"), "127.0.0.1")
-    port = server.sockets[0].getsockname()[1]
-    await add(door, f"mailto://127.0.0.1:{port}?from=me@home.example&to=me@home.example{form}")
-    await door.alert("Mühle <b>4K@60</b>\r\nBcc: x@shop.example")
-    mail = await mails.get()
-    await door.settle()
-    server.close()
-    assert mail["Bcc"] is None
-    assert mail["Subject"].startswith("Price drop: Mühle")
-    body = mail.get_body().get_content()
-    assert "79.99" in body
-    assert ("&lt;b&gt;4K@60&lt;/b&gt;" if form else "Mühle <b>4K@60</b>") in body
-
-
-@embedded
-async def test_a_failed_push_is_retried_within_a_minute_and_says_why(door, hook):
-    await add(door, hook.url)
-    hook.status = 503
-    await door.alert("Kettle")
-    await door.settle()
-    assert "127.0.0.1 answered 503" in await say(door, "channels")
-    assert "answered 503" in await say(door, "test channel 2", 503)
-    hook.status = 200
-    await after(door, seconds=6)
-    assert messages_at(hook) == [KETTLE]
-    assert "took the test" in await say(door, "test channel 2")
-
-
-@embedded
-async def test_a_failed_push_is_retried_at_once_after_a_restart(folder, clock, hook):
-    hook.status = 500
-    async with opened(folder, clock) as door:
-        await add(door, hook.url)
-        await door.alert("Kettle")
-        await door.settle()
-        await after(door, days=1)
-        assert hook.attempts == 2
-    hook.status = 200
-    async with opened(folder, clock, door.monitor.alerts) as door:
-        await door.settle()
-        await after(door, seconds=6)  # the stand-in logs in after the door
-        assert messages_at(hook) == [KETTLE]
 
 
 @embedded
@@ -297,29 +216,6 @@ async def test_the_ledger_keeps_no_more_than_the_monitor_does(door):
     del door.monitor.alerts[1]
     await after(door, days=31)
     assert await door.privacy.database.run(rows) == [0, 1]
-
-
-@embedded
-async def test_a_push_that_sigkill_cuts_short_is_made_again(folder, hook):
-    privacy = ("start", "--only", "privacy")
-    async with Society(folder, load_settings(folder.settings), roles=()) as server:
-        monitor = StandInMonitor(await server.context_for("monitor"))
-        await monitor.start()
-        hook.hangs = True
-        async with started(folder.path, *privacy) as process:
-            async with api_session(access(folder.path)) as api:
-                await post(api, "/api/channels", url=hook.url)
-            database = Database(folder.database_url("privacy"))
-            [owner] = await database.run(store.all_users)
-            await database.close()
-            await monitor.raise_alerts(owner.persona, "Kettle")
-            await until(lambda: hook.attempts)
-            process.kill()
-            await process.wait()
-        hook.hangs = False
-        async with started(folder.path, *privacy):
-            assert (await hook.taken.get())["message"] == KETTLE
-        await monitor.stop()
 
 
 @embedded

@@ -83,6 +83,13 @@ def test_a_skipped_row_has_its_reason(row, reason):
     assert reason in bad.reason
 
 
+def test_a_date_with_slashes_counts_only_if_it_is_clear():
+    one, two, unclear = read(f"url,until\n{A},24/12/2030\n{B},12/24/2030\n{B}c,03/04/2030")
+    assert one.plan.terms.until == two.plan.terms.until
+    assert f"{one.plan.terms.until:%F}" == "2030-12-24"
+    assert "is unclear" in unclear.reason
+
+
 def test_a_workbook_with_links_percentages_and_two_sheets():
     book = Workbook()
     book.active.append(["Product", "Target (EUR)", "Drop"])

@@ -53,7 +53,7 @@ def target(text: str, decimal_mark: str | None) -> dict[str, Any]:
     )
     if decimal_mark == "." and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", plain):
         raise BadRow(f"the target {text} may be a fraction or thousands; write it another way")
-    if re.fullmatch(r"\d{1,12}[.,]\d{4,20}|(0|\d{4,12})[.,]\d{3}", plain):
+    if re.fullmatch(r"\d{1,12}[.,]\d{4,20}|(0|\d{4,12})[.,]\d{3}|\d[.,]\d+e[-+]0?\d", plain):
         return {"below": Decimal(str(round(float(plain.replace(",", ".")), 8)))}
     if (limit := read_money(plain)) is None:
         raise BadRow(f'the target "{text[:40]}" is not a price')
@@ -78,6 +78,10 @@ def interval(text: str, unit: str = "") -> timedelta:
 
 
 def end(text: str, now: datetime) -> datetime:
+    if slashed := re.fullmatch(r"(\d\d?)/(\d\d?)/(\d{4})", text):
+        month, day = sorted(map(int, slashed.groups()[:2]))
+        if day > 12 or day == month:  # otherwise either could be the month
+            text = f"{slashed[3]}-{month}-{day}"
     if (moment := read_end(text.removesuffix(" 00:00:00"), now)) is None or text.isdigit():
         raise BadRow(f'the end "{text[:40]}" is unclear; write it as in 2030-12-24')
     return moment
