@@ -53,10 +53,18 @@ async def test_a_shop_added_later_brings_no_flood(society, api):
     assert len((await get(api, "/api/history"))["items"]) == 2
 
 
-async def test_an_auction_is_looked_at_before_it_ends(demo, api, clock):
+@pytest.mark.parametrize("by", ["query", "url"])
+async def test_an_auction_is_looked_at_before_it_ends(demo, api, clock, by):
     hits = (await post(api, "/api/searches", query="backpack in auctions"))["hits"]
     hit = min((hit for hit in hits if hit["shop"] == "Gavel Garden"), key=lambda h: h["ends_at"])
-    await post(api, "/api/watches", query=f"{hit['title']} in auctions", below=999, every="1 year")
+    subjects = {"query": f"{hit['title']} in auctions", "url": hit["url"]}
+    await post(
+        api,
+        "/api/watches",
+        **{by: subjects[by]},
+        every="1 year",
+        below=999 if by == "query" else None,
+    )
     await check(api)
     await wait(demo, clock, datetime.fromisoformat(hit["ends_at"]) - clock.now() - HOUR / 2)
     assert kinds(alert for alert in await alerts(api) if alert["url"] == hit["url"]) == ["ending"]
@@ -73,6 +81,18 @@ async def test_a_search_goes_ahead_of_waiting_checks(society, api):
         await checking
     # Four connections were waiting for a turn. Had they booked ahead, the search would be sixth.
     assert [request.path for request in requests[2:]].index("/search") <= 3
+
+
+async def test_a_search_goes_ahead_of_a_watched_search(society, api):
+    robots = "User-agent: *\nCrawl-delay: 1"
+    async with shop(society, lambda request: hits_page("a"), robots=robots) as requests:
+        await post(api, "/api/searches", query="tea")
+        await post(api, "/api/watches", query="cocoa")
+        checking = asyncio.create_task(check(api))
+        await until(lambda: society.agents["vendor-mine"].mood().text.endswith("searches: 2"))
+        await post(api, "/api/searches", query="coffee")
+        await checking
+    assert [request.query["q"] for request in requests[1:4]] == ["tea", "coffee", "cocoa"]
 
 
 async def test_a_blocked_shop_is_not_asked_and_a_blocked_brand_is_no_news(society, api, owner):
