@@ -34,18 +34,21 @@ def record_pages(
     readings: Mapping[Errand, PageReading],
     yardstick: Yardstick,
     now: datetime,
-) -> None:
+) -> set[Errand]:
+    """Returns those that failed, which a page can do even though it was read."""
     watching = sources_of(db, lane, readings, now)
     ids = [source.watch for group in watching.values() for source in group]
     known = tracking.tracks_where(db, tracks.c.watch.in_(ids))
-    updates = [
-        _page(
-            db, source, known.get((source.watch, errand.target)), readings[errand], yardstick, now
-        )
-        for errand, group in watching.items()
-        for source in group
-    ]
-    _save(db, filter(None, updates))
+    updates, failed = [], set()
+    for errand, group in watching.items():
+        for source in group:
+            track = known.get((source.watch, errand.target))
+            if update := _page(db, source, track, readings[errand], yardstick, now):
+                updates.append(update)
+                if update.get("problem"):
+                    failed.add(errand)
+    _save(db, updates)
+    return failed
 
 
 def record_search(
@@ -56,14 +59,15 @@ def record_search(
     blocks: Mapping[str, Names],
     yardstick: Yardstick,
     now: datetime,
-) -> None:
-    """For the personae in `blocks`. A watch that another has added meanwhile stays due."""
+) -> bool:
+    """Whether it failed. A watch added meanwhile, by a persona not in `blocks`, stays due."""
     updates = [
         _search(db, source, delivery, blocks[source.persona], yardstick, now)
         for source in sources_of(db, lane, [errand], now)[errand]
         if source.persona in blocks
     ]
     _save(db, updates)
+    return any(update.get("problem") for update in updates)
 
 
 def record_block(db: sa.Connection, blocked: Sequence[Row], now: datetime) -> None:

@@ -28,6 +28,7 @@ SHOPS_AT_ONCE = 48  # leaves connections free for searches
 SEARCH_TIME = timedelta(seconds=30)
 PAGE_TIME = timedelta(minutes=3)
 _NOT_THERE = Reason(code="wrong-market", text="no shop of that name serves this search")
+_UNUSABLE = Reason(code="unusable", text="the answer said nothing of what is watched")
 _CRASHED = Reason(code="crashed", text="the check met an internal error")
 
 
@@ -147,9 +148,11 @@ class Rounds(Periodic):
             with suppress(Setback):  # only the watches that need a rate are to fail
                 # A product's bare target is in its page's currency.
                 yardstick = Yardstick(table=(await self._yardstick()).table)
-        await self._database.run(outcomes.record_pages, lane, readings, yardstick, clock.now())
+        failed = await self._database.run(
+            outcomes.record_pages, lane, readings, yardstick, clock.now()
+        )
         for errand, reading in readings.items():
-            queue.done([errand], reading.fault)
+            queue.done([errand], reading.fault or (_UNUSABLE if errand in failed else None))
         self.checked += len(readings)
         return len(readings)
 
@@ -177,11 +180,13 @@ class Rounds(Periodic):
         if deliveries and (
             lane.shop in self._listed or deliveries[0].report.status != "unreachable"
         ):
-            await self._database.run(
+            failed = await self._database.run(
                 outcomes.record_search, lane, errand, deliveries[0], blocks, yardstick, clock.now()
             )
             if (report := deliveries[0].report).status not in ("ok", "no-hits", "partial"):
                 fault = Reason(code=report.status, text=report.detail or "")
+            elif failed:
+                fault = _UNUSABLE
         else:
             await self._database.run(outcomes.record_fault, lane, [errand], _NOT_THERE, clock.now())
         queue.done([errand], fault)

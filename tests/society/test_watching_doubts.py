@@ -83,6 +83,7 @@ async def test_the_order_of_parameters_makes_no_second_watch(society, api, shelf
 
 async def test_a_target_in_another_currency_needs_a_rate(society, api, shelf):
     assert await story(api, shelf, "70", below="40 EUR") == [""]
+    assert (await post(api, "/api/checks"))["failed"] == 1
     assert "no current rate to EUR" in (await get(api, "/api/watches/1"))["problem"]
     await post(api, "/api/rates", table=RATES)
     [alert] = await check(api)
