@@ -96,6 +96,8 @@ class Reply(Content):
     said: Text = ""
     # The door heard something, and could not make it out.
     misheard: bool = False
+    # The autopilot's choice says nothing of what is popular.
+    by_autopilot: bool = False
     # If this is not the current turn's number, nothing happens and that turn is given again.
     turn: int | None = None
 

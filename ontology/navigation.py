@@ -1,5 +1,6 @@
 """What a door tells the navigation agent of a persona's presses, and the suggestions it gets."""
 
+from datetime import datetime
 from typing import Annotated, Literal, Self
 
 from pydantic import AwareDatetime, Field, StringConstraints, model_validator
@@ -8,6 +9,7 @@ from ontology.content import Content, Value
 from ontology.shopping import PersonaId
 
 MAX_OFFERED = 1000
+SHORTEST_COUNTDOWN = 0.4
 Device = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9_-]{0,39}$")]
 Key = Annotated[str, StringConstraints(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]*$")]
 Keys = Annotated[tuple[Key, ...], Field(max_length=MAX_OFFERED)]
@@ -59,6 +61,11 @@ class NextKeys(Content):
     countdown: Countdown | None = None
     can_undo: bool = False
     autopilot: bool = False
+
+    def seconds_left(self, now: datetime) -> float | None:
+        """None if it is too late for anybody to see the countdown."""
+        left = (self.countdown.at - now).total_seconds() if self.countdown else 0
+        return round(left, 1) if left >= SHORTEST_COUNTDOWN else None
 
 
 class SetNavigation(Content):

@@ -30,7 +30,7 @@ def take_turn(db: sa.Connection, dialogue: Dialogue, scene: Scene, reply: Reply)
     if move.cart is not None:
         dialogues.save_cart(db, dialogue, move.cart)
         scene = replace(scene, cart=move.cart)
-    if move.event and not dialogue.search:
+    if move.event and not (dialogue.search or reply.by_autopilot):
         profiles.log(db, dialogue.persona, dialogue.catalogue, move.product, move.event)
     turn = turn_of(scene, move.state, move.notice)
     if move.link:

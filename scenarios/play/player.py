@@ -3,8 +3,10 @@
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import cast
 
 import scenarios.play.steps  # noqa: F401 - declares the phrases
+from agents.privacy.agent import PrivacyAgent
 from agents.society.folder import DataFolder
 from agents.society.settings import settings_from
 from behaviours.clock import SteppedClock
@@ -31,6 +33,8 @@ async def play(path: Path, show: Callable[[str], None], *, diagrams: bool = Fals
             ) as society,
             Person(society.access["xmpp"]) as owner,
         ):
+            # However busy the machine, no suggestion is left out of the dialogue.
+            cast(PrivacyAgent, society.agents["privacy"]).guide.moment = 10
             stage = Stage(society, clock, owner, show)
             await stage.settle()
             failures = 0

@@ -74,6 +74,7 @@ async def test_a_dialogue_survives_a_restart_and_a_change_of_its_file(folder, cl
     async with Society(folder, settings, clock=clock) as one, api_session(one.access) as api:
         await post(api, "/api/commands", text="browse cars")
         turn = await answer(api, "don't mind", "2")
+        del turn["navigation"]
     file.write_text("name,colour\nmug,red\njug,blue\n")
     async with Society(folder, settings, clock=clock) as two, api_session(two.access) as api:
         assert await get(api, "/api/dialogue") == turn

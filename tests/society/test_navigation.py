@@ -1,5 +1,6 @@
 import asyncio
 import sqlite3
+from datetime import timedelta
 
 import pytest
 
@@ -28,19 +29,23 @@ def rows(folder, table):
         return db.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
 
 
-async def test_a_device_gets_suggestions_and_the_autopilot_only_when_asked(api, owner):
+async def test_a_device_gets_suggestions_and_the_autopilot_only_when_asked(api, owner, clock):
     told = await listen(api, 20)
     assert (told["suggestions"][0]["key"], told["countdown"]) == ("jazz", None)
     await post(api, STEPS, 409, event="act", key="jazz")
     assert "autopilot is on" in await owner.ask("autopilot on")
     told = await post(api, STEPS, event="begin", screen=DIAL)
-    assert 2 < told["countdown"] <= 3
+    assert 0 < told["countdown"] <= 3
+    clock.advance(timedelta(seconds=3))
+    assert (await get(api, "/api/devices/radio/suggestions"))["countdown"] is None  # too late
     assert (await post(api, STEPS, event="act", key="jazz"))["can_undo"]
     told = await post(api, STEPS, event="undo")
     assert (told["countdown"], told["can_undo"]) == (None, False)
     assert (await get(api, "/api/navigation"))["devices"] == [
         {"name": "radio", "presses": 21, "acts": 1, "wrong": 1}
     ]
+    await owner.ask("share on")
+    assert "presses are shared" in await owner.ask("autopilot")
     assert (await post(api, "/api/devices/oven/steps", event="begin"))["suggestions"] == []
 
 

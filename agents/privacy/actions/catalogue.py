@@ -10,6 +10,7 @@ from agents.privacy import store
 from agents.privacy.actions.declaration import Arguments, Caller, Command, action
 from agents.privacy.actions.feedback import feedback, read_numbers
 from agents.privacy.actions.searching import recalled
+from agents.privacy.guidance import dialogue
 from agents.privacy.results import Block, Item, NumberedList, Result
 from agents.privacy.wording import counted
 from behaviours.errors import Refused, Setback
@@ -59,7 +60,8 @@ async def browse(caller: Caller, arguments: BrowseArguments) -> Result:
         hits = tuple(hit for hit in (await recalled(caller, search)).hits if not hit.separate)
         asked = Browse(persona=caller.persona, search=search, hits=hits)
     turn = await request(caller.board, Role.CATALOGUE, asked, Turn, PATIENCE)
-    return await _focused(caller, turn, f"Browsing {turn.catalogue}.")
+    first = await _focused(caller, turn, f"Browsing {turn.catalogue}.")
+    return await dialogue.begun(caller, turn, first, _send)
 
 
 @action(
@@ -73,13 +75,17 @@ async def browse(caller: Caller, arguments: BrowseArguments) -> Result:
 async def answer(caller: Caller, arguments: AnswerArguments) -> Result:
     """Answers the current turn, and gives the next."""
     reply = Reply(persona=caller.persona, **arguments.model_dump(exclude={"persona"}))
+    return await dialogue.answer(caller, reply, _send)
+
+
+async def _send(caller: Caller, reply: Reply) -> tuple[Turn, Result]:
     turn = await request(caller.board, Role.CATALOGUE, reply, Turn, PATIENCE)
     if (bought := turn.purchase) and bought.search:
         with suppress(Setback):  # the link matters more than the lesson
             await feedback.run(
                 caller, {"search": bought.search, "hit": bought.hit, "action": "buy"}
             )
-    return await _focused(caller, turn)
+    return turn, await _focused(caller, turn)
 
 
 @action("GET /api/dialogue", Command("continue", "Go on with the dialogue, from any door"))

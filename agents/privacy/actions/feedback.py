@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field
 
 from agents.privacy.actions.declaration import Arguments, Caller, Command, action
 from agents.privacy.actions.searching import hit_data, hit_item, latest
+from agents.privacy.guidance import lists
 from agents.privacy.results import Block, NumberedList, Result
 from behaviours.errors import Refused
 from behaviours.request import request
@@ -85,6 +86,7 @@ async def feedback(caller: Caller, arguments: FeedbackArguments) -> Result:
         taught = not all(hit.separate for hit in noted.hits)
         lower = taught * " Hits like that will rank lower."
         return Result([f'Removed {numbers}.{lower} "undo" takes it back.'], data)
+    lists.opened(caller, search, noted.hits)
     now = caller.agent.clock.now()
     blocks: list[Block] = []
     for hit in noted.hits:

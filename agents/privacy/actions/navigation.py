@@ -30,7 +30,6 @@ from ontology.roles import Role
 
 class ChoiceArguments(Arguments):
     autopilot: bool | None = None
-    sharing: bool | None = Field(None, description="Pool presses with others who opt in.")
 
 
 class StepArguments(Arguments):
@@ -50,10 +49,10 @@ class ActArguments(Arguments):
     turn: int
 
 
-def _switch(name: str, words: str) -> dict[str, Any]:
+def _switch(words: str) -> dict[str, Any]:
     if (word := words.strip(" .!").lower()) not in ("", "on", "off"):
         raise Refused("invalid", 'say "on" or "off" after it')
-    return {name: word == "on"} if word else {}
+    return {"autopilot": word == "on"} if word else {}
 
 
 @action(
@@ -61,19 +60,14 @@ def _switch(name: str, words: str) -> dict[str, Any]:
     Command(
         "autopilot ON|OFF",
         "Let me make your usual choices, after a countdown. I never buy, book or delete",
-        lambda words: _switch("autopilot", words),
-    ),
-    Command(
-        "share presses ON|OFF",
-        "Pool your choices with others who do, for better suggestions",
-        lambda words: _switch("sharing", words),
+        _switch,
     ),
 )
 async def set_navigation(caller: Caller, arguments: ChoiceArguments) -> Result:
-    """Switches the autopilot and sharing. Both are off at first."""
+    """Switches the autopilot, which is off at first."""
     if arguments.autopilot is False:
         caller.agent.guide.stand_down(caller.persona)
-    wanted = SetNavigation(persona=caller.persona, **arguments.model_dump(exclude={"persona"}))
+    wanted = SetNavigation(persona=caller.persona, autopilot=arguments.autopilot)
     profile = await request(caller.board, Role.NAVIGATION, wanted, NavigationProfile)
     blocks: list[Block] = [
         f"The autopilot is {'on' if profile.autopilot else 'off'}, "
@@ -99,7 +93,7 @@ async def forget_presses(caller: Caller, arguments: Arguments) -> Result:
     """Erases all that the navigation agent holds of the persona."""
     caller.agent.guide.courses.pop(caller.persona, None)
     await request(caller.board, Role.NAVIGATION, ForgetPresses(persona=caller.persona), Done)
-    return Result(["Your presses are forgotten. The autopilot and sharing are off."])
+    return Result(["Your presses are forgotten. The autopilot is off, and none are shared."])
 
 
 @action("POST /api/devices/{device}/steps")
@@ -143,10 +137,8 @@ async def autopilot_undo(caller: Caller, arguments: Arguments) -> Result:
 
 def _told(caller: Caller, told: NextKeys) -> Result:
     """The countdown is given in seconds, since a device's clock may be wrong."""
-    data = told.model_dump(mode="json")
-    if told.countdown:
-        data["countdown"] = max(0, (told.countdown.at - caller.agent.clock.now()).total_seconds())
-    return Result((), data)
+    left = told.seconds_left(caller.agent.clock.now())
+    return Result((), told.model_dump(mode="json") | {"countdown": left})
 
 
 ACTIONS = (

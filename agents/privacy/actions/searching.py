@@ -10,6 +10,7 @@ from pydantic import Field
 
 from agents.privacy import store
 from agents.privacy.actions.declaration import Arguments, Caller, Command, action, validated
+from agents.privacy.guidance import lists
 from agents.privacy.narrowing import Narrowing, by_total
 from agents.privacy.results import Block, Item, NumberedList, Result
 from agents.privacy.wishes import read_wish
@@ -104,7 +105,8 @@ async def show(caller: Caller, results: Results) -> Result:
     """The first page of any list, which becomes the one that `open N` and `more` refer to."""
     page = await _page(caller, results, after=0)
     notes = [*conversion_notes(results.conversion), *_excuses(results.shops)]
-    return Result([_heading(results), *page, *notes], _data(results))
+    shown = Result([_heading(results), *page, *notes], _data(results))
+    return await lists.offer(caller, results, shown)
 
 
 async def latest(caller: Caller) -> store.Place:

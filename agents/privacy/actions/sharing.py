@@ -7,6 +7,7 @@ from behaviours.errors import Refused
 from behaviours.request import query, request
 from ontology.catalogue import ShareLogs
 from ontology.content import Done
+from ontology.navigation import NavigationProfile, SetNavigation
 from ontology.roles import Role
 from ontology.taste import Profile, Share, Suggest, Suggestions
 
@@ -44,6 +45,8 @@ async def share(caller: Caller, arguments: ShareArguments) -> Result:
     profile = await request(caller.board, Role.LEARNING, asked, Profile)
     logs = ShareLogs(persona=caller.persona, sharing=arguments.on)
     await request(caller.board, Role.CATALOGUE, logs, Done)
+    presses = SetNavigation(persona=caller.persona, sharing=arguments.on)
+    await request(caller.board, Role.NAVIGATION, presses, NavigationProfile)
     if not arguments.on:
         await run(personae.release, caller.persona, claims)
     return Result([_ON if arguments.on else _OFF], profile.model_dump())

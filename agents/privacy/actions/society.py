@@ -39,7 +39,7 @@ class OneAgent(Arguments):
 
 class Conversations(ListArguments):
     agent: Text | None = Field(None, description="Only those in which this agent has a part.")
-    routine: bool = Field(False, description="Include plain queries, and leases at the directory.")
+    routine: bool = Field(False, description="Include plain queries, presses and leases.")
 
 
 class OneConversation(Arguments):
@@ -104,7 +104,11 @@ async def society_agent(caller: Caller, arguments: OneAgent) -> Result:
     Command(
         "traffic [AGENT]",
         "List the agents' latest conversations",
-        lambda name: {"agent": name or None, "routine": name.lower() == "directory", "limit": 10},
+        lambda name: {
+            "agent": name or None,
+            "routine": name.lower() in ("directory", "navigation"),
+            "limit": 10,
+        },
     ),
 )
 async def society_conversations(caller: Caller, arguments: Conversations) -> Result:

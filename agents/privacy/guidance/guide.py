@@ -4,11 +4,13 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from datetime import datetime
+from math import ceil
 from typing import TYPE_CHECKING, Any
 
 from cachetools import LRUCache
 
-from agents.privacy.guidance.menu import Menu
+from agents.privacy.guidance.menu import Choice, Menu
 from agents.privacy.results import Result
 from behaviours.errors import Refused, Setback
 from behaviours.request import request
@@ -22,7 +24,7 @@ if TYPE_CHECKING:
 # An answer in chat cannot be added to, so it waits this long, and only while none is overdue.
 MOMENT_SECONDS = 0.04
 WORTH_SAYING = 0.3
-_UNDO = ("undo", "back", "7")
+_UNDO = ("undo", "back")
 
 
 @dataclass
@@ -35,6 +37,7 @@ class Course:
     countdown: Countdown | None = None
     answered: asyncio.Event = field(default_factory=asyncio.Event)
     acted: bool = False  # the autopilot led here
+    taken: Choice | None = None  # by this
 
 
 class Guide(Standby):
@@ -42,14 +45,23 @@ class Guide(Standby):
         """`push` sends a chat message that nobody asked for."""
         super().__init__("suggestions and autopilot")
         self.courses: LRUCache[str, Course] = LRUCache(1000)
+        self.moment = MOMENT_SECONDS
         self._push = push
         self._overdue = False
+        self._due: list[datetime] = []
+
+    @property
+    def busy(self) -> bool:
+        return any(at <= self.board.clock.now() for at in self._due)
 
     def show(self, caller: "Caller", menu: Menu, event: Event, key: str | None = None) -> None:
         """`menu` is what `event` led to."""
         before = self.courses.get(caller.persona)
         course = self.courses[caller.persona] = Course(menu, caller.door, acted=event == "act")
-        course.acted |= event == "cancel" and before is not None and before.acted
+        if before and event == "cancel":
+            course.acted, course.taken = before.acted, before.taken
+        elif before and event == "act":
+            course.taken = before.menu.choices.get(key or "")
         step = Step(
             persona=caller.persona, device=menu.device, event=event, key=key, screen=menu.screen
         )
@@ -60,7 +72,7 @@ class Guide(Standby):
         course = self.courses[caller.persona]
         if caller.door != "web" and not self._overdue:
             with suppress(TimeoutError):
-                await asyncio.wait_for(course.answered.wait(), MOMENT_SECONDS)
+                await asyncio.wait_for(course.answered.wait(), self.moment)
             self._overdue = not course.answered.is_set()
         advice = self.advice(course)
         if caller.door == "chat" and course.countdown:
@@ -71,16 +83,16 @@ class Guide(Standby):
     def advice(self, course: Course) -> dict[str, Any]:
         """Only a countdown that has been given out here can end in a press."""
         choices, told = course.menu.choices, course.advice
-        course.countdown = told.countdown if told else None
-        left = course.countdown.at - self.board.clock.now() if course.countdown else None
+        left = told.seconds_left(self.board.clock.now()) if told else None
+        course.countdown = told.countdown if told and left else None
         return {
             "turn": told and told.turn,
             "suggestions": [
-                {"number": choice.number, "label": choice.label, "confidence": one.confidence}
+                {**choice._asdict(), "confidence": one.confidence}
                 for one in (told.suggestions if told else ())
                 if (choice := choices.get(one.key))
             ],
-            "countdown": None if left is None else max(0, round(left.total_seconds(), 1)),
+            "countdown": left,
             "can_undo": course.acted,
         }
 
@@ -144,14 +156,19 @@ class Guide(Standby):
         course.answered.set()
 
     async def _count_down(self, caller: "Caller", course: Course, countdown: Countdown) -> None:
-        await self.board.clock.sleep_until(countdown.at)
-        with suppress(Setback):
-            self._push(caller, await self.act(caller, course.advice.turn if course.advice else 0))
+        self._due.append(countdown.at)
+        try:
+            await self.board.clock.sleep_until(countdown.at)
+            with suppress(Setback):
+                turn = course.advice.turn if course.advice else 0
+                self._push(caller, await self.act(caller, turn))
+        finally:
+            self._due.remove(countdown.at)
 
 
 def _lines(advice: dict[str, Any], *, counting: bool) -> list[str]:
     likely = [one for one in advice["suggestions"] if one["confidence"] >= WORTH_SAYING]
     named = [f"{one['number']}, {one['label']} ({one['confidence']:.0%})" for one in likely]
     if counting and (seconds := advice["countdown"]) is not None:
-        return [f"Autopilot: choosing {named[0]} in {seconds:.0f} s. Say anything to stop it."]
+        return [f"Autopilot: choosing {named[0]} in {ceil(seconds)} s. Say anything to stop it."]
     return [f"You may want {' or '.join(named)}."] if named else []

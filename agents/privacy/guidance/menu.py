@@ -16,6 +16,7 @@ class Choice(NamedTuple):
     number: int  # where it stands today
     label: str
     safe: bool  # for the autopilot
+    url: str | None = None
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Menu:
     choices: Mapping[str, Choice]  # by `token`
     take: Callable[["Caller", str], Awaitable[Result]]  # the autopilot's press
     back: Callable[["Caller"], Awaitable[Result]]  # and its undoing
-    subject: str = ""  # which list or dialogue this is
+    subject: object  # a list's id, or a turn of dialogue
 
     @property
     def screen(self) -> Screen:

@@ -25,9 +25,10 @@ class Conversation:
 
     @property
     def is_routine(self) -> bool:
-        """Leases, and the queries behind each page view, would crowd out everything else."""
+        """Leases, presses and the queries behind each page view would crowd out all else."""
         first = self.opening
-        return first.act is Act.QUERY_REF or Role.DIRECTORY in (first.sender, first.receiver)
+        chatty = {Role.DIRECTORY, Role.NAVIGATION} & {first.sender, first.receiver}
+        return first.act is Act.QUERY_REF or bool(chatty)
 
 
 class Traffic:
