@@ -91,6 +91,7 @@ async def test_suggestions(demo, api, fans, favourite):
     assert "No suggestions" in await say(api, "suggestions")
     await tell(demo, Share(persona=fans[4], on=True))
     assert favourite in await say(api, "suggestions")
+    assert f'href="{favourite}"' in await (await api.get("/you")).text()
     await say(api, "block quietfox")
     assert (await get(api, "/api/suggestions"))["items"] == []
     await say(api, "unblock quietfox")

@@ -92,7 +92,8 @@ async def test_metrics_parse_and_name_no_query(demo, api, stranger):
 async def test_openapi_is_valid_and_covers_every_action(society, api):
     document = await get(api, "/api/openapi.json")
     validate(document)
-    assert sum(map(len, document["paths"].values())) == len(ACTIONS) + 1
+    assert sum(map(len, document["paths"].values())) == len(ACTIONS) + 3
+    assert {"/api/import/file", "/api/export/{name}"} < set(document["paths"])
 
 
 async def test_the_feed_holds_alerts_until_it_is_revoked(society, api, stranger):

@@ -167,3 +167,10 @@ async def test_finding_a_watch_by_its_words(demo, api):
     for words, ids in {"GRINDER burr": [1], "FÜR tea": [2], "oo": [3], "price": []}.items():
         found = await page(api, "/watches/find", containing=words)
         assert list(map(int, re.findall(r'href="/watches/(\d+)"', found))) == ids
+
+
+async def test_the_feed_s_address_is_shown_and_revoked(society, api):
+    [path] = re.findall(r"/feed/[\w-]+\.atom", await page(api, "/you/feed", show="1"))
+    await page(api, path)
+    await page(api, "/you/feed/revoke", revoke="1")
+    await page(api, path, 404)

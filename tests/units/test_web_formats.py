@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 from agents.privacy.doors.web.chart import lay_out
-from agents.privacy.doors.web.formats import typed
+from agents.privacy.doors.web.formats import off_chat, typed
 from agents.privacy.wishes import read_wish
 from ontology.sourcing import Wish
 from ontology.watching import PricePoint
@@ -36,3 +36,18 @@ def test_an_earlier_currency_stays_off_the_axis():
 def test_the_search_box_gives_back_the_same_wish(line):
     wish = Wish(**read_wish(line))
     assert Wish(**read_wish(typed(wish.model_dump(mode="json")))) == wish
+
+
+@pytest.mark.parametrize(
+    ("refusal", "shown"),
+    [
+        ('there is no shop "x"; "shops" lists them', 'There is no shop "x".'),
+        ('give its number; say "watches" to see them', "Give its number."),
+        ('there is no such agent. Say "society" for a list', "There is no such agent."),
+        ('Choose on its page, or say "pick 3 1" or another number', "Choose on its page."),
+        ("say what, as in: search coffee under 20", "Say what, as in: coffee under 20."),
+        ('say "on" or "off"', 'Say "on" or "off".'),
+    ],
+)
+def test_a_page_leaves_out_hints_at_chat_commands(refusal, shown):
+    assert off_chat(refusal) == shown

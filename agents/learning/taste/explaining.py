@@ -33,7 +33,8 @@ def leaning(key: Key, weight: float) -> Leaning:
     elif part == SLOPE:
         text = f"leans to {end_text(name, weight > 0)}"
     elif part == BEND:
-        text = f"leans to {'the extremes' if weight > 0 else 'the middle'} of the {name} range"
+        scale = "price" if name == PRICE else name
+        text = f"leans to {'the extremes' if weight > 0 else 'the middle'} of the {scale} range"
     else:
         text = f"{'keeps to' if weight > 0 else 'varies'} the {name}"
     return Leaning(feature=name, value=value, weight=weight, text=text)

@@ -1,7 +1,7 @@
 """Seeing why a hit is where it is and what was learned, and putting that right."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from pydantic import Field
@@ -19,6 +19,7 @@ from ontology.taste import (
     Correct,
     Explain,
     Explanation,
+    Ground,
     Name,
     Profile,
     ResetProfile,
@@ -161,10 +162,16 @@ async def reset_profile(caller: Caller, arguments: Arguments) -> Result:
     return Result([f"All that was learned is erased.{kept}"], left.model_dump())
 
 
+def worth_telling(grounds: Sequence[Ground]) -> list[Ground]:
+    felt = [ground for ground in grounds if abs(ground.effect) > _NEGLIGIBLE]
+    news = [ground for ground in felt if ground.effect < 0 or ground.feature not in _EXPECTED]
+    return news if any(ground.effect > 0 for ground in news) else felt
+
+
 def _in_words(answer: Explanation) -> list[str]:
-    lifting = [ground for ground in answer.grounds if ground.effect > _NEGLIGIBLE]
-    lifting = [ground for ground in lifting if ground.feature not in _EXPECTED] or lifting
-    sinking = [ground for ground in answer.grounds if ground.effect < -_NEGLIGIBLE]
+    telling = worth_telling(answer.grounds)
+    lifting = [ground for ground in telling if ground.effect > 0]
+    sinking = [ground for ground in telling if ground.effect < 0]
     said = {ground.text for ground in sinking[:GROUNDS_SHOWN]}
     # Near the top, small differences decide.
     deciding = [g for g in answer.behind if g.effect < answer.behind[0].effect / 4]

@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic.json_schema import models_json_schema
 
+from agents.privacy.actions import transfer
 from agents.privacy.actions.declaration import Action, ListArguments
 
 Json = dict[str, Any]
@@ -34,7 +35,7 @@ def document(topics: Mapping[str, Sequence[Action[Any]]]) -> Json:
         ref_template="#/components/schemas/{model}",
     )
     schemas = definitions["$defs"]
-    paths: dict[str, Json] = {"/api/commands": {"post": _command()}}
+    paths: dict[str, Json] = {"/api/commands": {"post": _command()}, **_files()}
     for topic, action in actions:
         method, path = action.route.split()
         schema = schemas[references[action.arguments, "validation"]["$ref"].rpartition("/")[2]]
@@ -86,7 +87,7 @@ def _operation(action: Action[Any], schema: Json) -> Json:
 
 
 def _command() -> Json:
-    """The one route that is not an action, because it runs any of them."""
+    """Not an action, because it runs any of them."""
     body = {"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]}
     return {
         "operationId": "command",
@@ -94,6 +95,34 @@ def _command() -> Json:
         "requestBody": {"required": True, "content": _json(body)},
         "responses": _responses({"type": "object", "required": ["text", "data"]}),
     }
+
+
+def _files() -> dict[str, Json]:
+    """Import and export again, with the file itself as the body."""
+    file: Json = {"application/octet-stream": {}}
+    options = transfer.start_import.arguments.model_json_schema()["properties"]
+    choices = transfer.export.arguments.model_json_schema()["properties"]
+    upload = {
+        "operationId": "import_file",
+        "summary": "Imports the file that is the body.",
+        "parameters": [
+            _parameter(name, "query", field, False)
+            for name, field in options.items()
+            if name != "content"
+        ],
+        "requestBody": {"required": True, "content": file},
+        "responses": _responses({"type": "object"}),
+    }
+    download = {
+        "operationId": "export_file",
+        "summary": "An export, as a file to save.",
+        "parameters": [
+            _parameter(name, "path" if name == "name" else "query", field, name == "name")
+            for name, field in choices.items()
+        ],
+        "responses": _responses({}) | {"200": {"description": "The file.", "content": {"*/*": {}}}},
+    }
+    return {"/api/import/file": {"post": upload}, "/api/export/{name}": {"get": download}}
 
 
 def _responses(answer: Mapping[str, Any]) -> Json:

@@ -1,5 +1,6 @@
 """Template filters: an action's data, as a person reads it."""
 
+import re
 from collections.abc import Callable, Mapping
 from datetime import datetime, timedelta
 from decimal import Decimal
@@ -9,11 +10,16 @@ from pydantic import TypeAdapter
 from yarl import URL
 
 from agents.privacy import wording
+from agents.privacy.doors.chat import sentence
 from agents.privacy.wishes import read_wish
 from agents.runtime.inspection import span
 from behaviours.errors import Refused
 
 _DURATION = TypeAdapter(timedelta)
+# A closing hint at a chat command, or the verb that starts an example.
+_CHAT_HINT = re.compile(
+    r'[;.,] (?:(?:or )?[Ss]ay "[^"]+"[^"]*|"\w+" lists them)$|(?<=as in: )(?:search|watch) '
+)
 
 
 def money(amount: str | Decimal, currency: str | None = None) -> str:
@@ -51,6 +57,11 @@ def upper_first(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def off_chat(text: str) -> str:
+    """A refusal or a complaint, as a sentence for someone who has no chat before them."""
+    return sentence(_CHAT_HINT.sub("", text))
+
+
 def typed(wish: Mapping[str, Any]) -> str:
     """A wish as it would be typed into the search box."""
     words = wish["words"]
@@ -72,5 +83,6 @@ def _is_plain(words: str) -> bool:
 
 
 FILTERS: dict[str, Callable[..., object]] = {
-    one.__name__: one for one in (money, moment, day, relative, period, host, upper_first, typed)
+    one.__name__: one
+    for one in (money, moment, day, relative, period, host, upper_first, off_chat, typed)
 }

@@ -2,7 +2,7 @@
 
 from aiohttp import web
 
-from agents.privacy.actions import channels
+from agents.privacy.actions import channels, feed
 from agents.privacy.doors.web.page import page
 from agents.privacy.doors.web.visit import Visit
 
@@ -42,4 +42,16 @@ async def schedule(visit: Visit) -> web.Response:
     return visit.redirect(HERE, "Saved the schedule.")
 
 
-PAGES = (listed, add, test, remove, schedule)
+@page("POST /you/feed")
+async def show_feed(visit: Visit) -> web.Response:
+    """Posted, since the first asking makes the address."""
+    return visit.render("feed.html", **await visit.data(feed.feed))
+
+
+@page("POST /you/feed/revoke")
+async def revoke_feed(visit: Visit) -> web.Response:
+    await visit.run(feed.revoke_feed)
+    return visit.redirect(HERE, "The feed's address no longer works.")
+
+
+PAGES = (listed, add, test, remove, schedule, show_feed, revoke_feed)

@@ -11,13 +11,14 @@ from aiohttp import web
 
 from agents.privacy.actions import feedback, searching, taste
 from agents.privacy.actions.declaration import validated
-from agents.privacy.doors.chat import sentence
+from agents.privacy.doors.web.formats import off_chat
 from agents.privacy.doors.web.page import page
 from agents.privacy.doors.web.visit import Notice, Visit
 from agents.privacy.narrowing import Narrowing
 from agents.privacy.wording import counted
 from behaviours.errors import Setback
 from ontology.progress import Progress
+from ontology.taste import Ground
 
 AT_A_TIME = 20
 HitData = Mapping[str, Any]
@@ -48,7 +49,7 @@ async def live(visit: Visit) -> web.StreamResponse:
             found = await searching.follow(visit.caller, arguments, tell)
             await write(path=f"/searches/{found.id}")
         except Setback as setback:
-            await write(problem=sentence(setback.reason.text))
+            await write(problem=off_chat(setback.reason.text))
     return response
 
 
@@ -97,7 +98,8 @@ async def undo(visit: Visit) -> web.Response:
 @page("GET /searches/{search}/why/{hit}")
 async def why(visit: Visit) -> web.Response:
     explained = await visit.data(taste.why, **visit.request.match_info)
-    return visit.render("why.html", **explained, negligible=0.05)
+    telling = taste.worth_telling([Ground(**ground) for ground in explained["grounds"]])
+    return visit.render("why.html", **explained, telling=telling)
 
 
 @page("GET /pictures/{sealed}")

@@ -9,7 +9,9 @@ from agents.privacy.doors.web.visit import Notice, Visit
 
 @page("GET /you", tab=Tab("You", "person", 45))
 async def profile(visit: Visit) -> web.Response:
-    return visit.render("taste.html", **await visit.data(taste.profile))
+    shown = await visit.data(taste.profile)
+    suggested = (await visit.data(sharing.suggestions))["items"] if shown["sharing"] else None
+    return visit.render("taste.html", **shown, suggested=suggested)
 
 
 @page("POST /you/corrections")
