@@ -44,8 +44,11 @@ def api_session(access: Mapping[str, Any]) -> aiohttp.ClientSession:
 
 async def import_list(api: aiohttp.ClientSession, text: str) -> None:
     """Returns once every row is a watch."""
-    async with api.post("/api/import/file?wait=600", data=io.BytesIO(text.encode())) as response:
+    async with api.post("/api/import/file", data=io.BytesIO(text.encode())) as response:
         job = await response.json()
+    while job.get("state") in ("reading", "adding"):
+        async with api.get("/api/import?wait=10") as response:
+            job = await response.json()
     if job.get("state") != "done" or job["skipped"]:
         raise RuntimeError(f"the import failed: {job}")
 
