@@ -112,12 +112,12 @@ class Conversation:
             self._queue(envelope)
         return True
 
-    def break_off(self, reason: Reason) -> None:
+    def break_off(self, reason: Reason, act: Act = Act.FAILURE) -> None:
         """Ends the conversation as a FIPA platform does when it cannot deliver: by `failure`."""
         if not self.is_over:
             self._queue(
                 Envelope(
-                    performative=Act.FAILURE,
+                    performative=act,
                     sender=self.peer,
                     receiver=self._board.address,
                     content=reason,

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from behaviours.errors import Setback
 from behaviours.periodic import Periodic
-from behaviours.request import request
+from behaviours.request import PATIENCE, request
 from ontology.content import Content, Done
 
 C = TypeVar("C", bound=Content)
@@ -21,9 +21,11 @@ class Outbox(Periodic, Generic[C]):
         to: str,
         pending: Callable[[], Awaitable[Sequence[C]]],
         acknowledged: Callable[[C], Awaitable[None]],
+        within: timedelta = PATIENCE,
     ) -> None:
         super().__init__(name, timedelta(minutes=10), self._flush)
         self._to = to
+        self._within = within
         self._pending = pending
         self._acknowledged = acknowledged
 
@@ -32,7 +34,7 @@ class Outbox(Periodic, Generic[C]):
             setbacks = []
             for message in messages:
                 try:
-                    await request(self.board, self._to, message, Done)
+                    await request(self.board, self._to, message, Done, self._within)
                     await self._acknowledged(message)
                 except Setback as setback:  # one refused message must not hold up the others
                     setbacks.append(setback)

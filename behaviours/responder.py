@@ -1,7 +1,8 @@
 """What the participant's side of every protocol has in common."""
 
+import asyncio
 from abc import abstractmethod
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Awaitable, Collection
 from contextlib import suppress
 from datetime import datetime
@@ -9,7 +10,7 @@ from typing import Any, Generic, TypeVar, cast
 
 from behaviours.conversation import Conversation
 from behaviours.errors import Failed, Refused, Setback
-from behaviours.signing import is_proven
+from behaviours.signing import is_proven, personae_in
 from behaviours.supervised import Standby
 from ontology.acl import Act, Envelope
 from ontology.content import Content, Done
@@ -19,6 +20,7 @@ from ontology.roles import DOORS, Role, name_of, role_of
 C = TypeVar("C", bound=Content)
 MAX_CONVERSATIONS = 1000
 MAX_REMEMBERED = 5000
+MAX_DISMISSED = 1000  # only messages that were already on their way have to be caught
 
 
 class Responder(Standby, Generic[C]):
@@ -33,6 +35,8 @@ class Responder(Standby, Generic[C]):
         # Kept until the opening's deadline, after which a repeat is refused as expired.
         self._answered: OrderedDict[tuple[str, str], tuple[datetime, Envelope | None]]
         self._answered = OrderedDict()
+        self._held: dict[Conversation, tuple[Content, asyncio.Task[Any] | None]] = {}
+        self._dismissed: deque[str] = deque(maxlen=MAX_DISMISSED)
 
     @abstractmethod
     async def respond(self, conversation: Conversation, content: C, reply_by: datetime) -> None:
@@ -59,6 +63,14 @@ class Responder(Standby, Generic[C]):
         self._open += 1
         self.spawn(self._hold(self.board.join(opening)))
 
+    def dismiss(self, persona: str) -> None:
+        """Ends the work for a persona and takes no more, so that none is stored after erasure."""
+        self._dismissed.append(persona)
+        for conversation, (content, task) in self._held.items():
+            if task and persona in personae_in(content):
+                _close_with(conversation, _forgotten())
+                task.cancel()
+
     async def perform(
         self, conversation: Conversation, work: Awaitable[Content], until: datetime | None
     ) -> None:
@@ -69,7 +81,10 @@ class Responder(Standby, Generic[C]):
     async def _hold(self, conversation: Conversation) -> None:
         with conversation:
             opening = await conversation.receive(None)
+            self._held[conversation] = opening.content, asyncio.current_task()
             try:
+                if self._dismissed and {*personae_in(opening.content)} & {*self._dismissed}:
+                    raise _forgotten()
                 await self.respond(
                     conversation, cast(C, opening.content), self._deadline_of(opening)
                 )
@@ -79,6 +94,7 @@ class Responder(Standby, Generic[C]):
                 self.crashed(error)
                 _close_with(conversation, Failed("crashed", f"{self.name} met an internal error"))
             finally:
+                del self._held[conversation]
                 self._open -= 1
                 self.runs += 1
                 self._remember(opening, conversation.last_sent)
@@ -100,6 +116,10 @@ class Responder(Standby, Generic[C]):
             if expires > now and len(self._answered) <= MAX_REMEMBERED:
                 break
             self._answered.popitem(last=False)
+
+
+def _forgotten() -> Refused:
+    return Refused("not-found", "that persona has been forgotten")
 
 
 def _close_with(conversation: Conversation, setback: Setback) -> None:

@@ -26,6 +26,7 @@ from agents.catalogue.trees.pmml import to_pmml
 from agents.catalogue.trees.pmml_import import BadDocument
 from agents.runtime.agent import Mood, SocietyAgent
 from agents.runtime.context import Context
+from agents.runtime.holdings import Selections
 from behaviours.errors import Refused
 from behaviours.periodic import Periodic
 from ontology import catalogue as said
@@ -88,6 +89,9 @@ class CatalogueAgent(SocietyAgent):
             self._forest.clear()
         self._mined.clear()
         self._mining.wake()
+
+    def also_holds(self, persona: str) -> Selections:
+        return {"texts": tables.texts_of(persona)}
 
     def _lock(self, persona: str) -> asyncio.Lock:
         return self._locks.setdefault(persona, asyncio.Lock())

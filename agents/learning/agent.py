@@ -5,7 +5,9 @@ from collections.abc import AsyncGenerator, Mapping, Sequence
 from datetime import timedelta
 from pathlib import Path
 
-from agents.learning import following, lists, store, teaching
+import sqlalchemy as sa
+
+from agents.learning import contributions, following, lists, store, teaching
 from agents.learning.community import Community
 from agents.learning.comparing.exchange import Exchange, commonest, for_shops
 from agents.learning.comparing.rates import RateDesk
@@ -13,6 +15,7 @@ from agents.learning.migrations import MIGRATIONS
 from agents.learning.profiles import Profiles
 from agents.learning.separate import SeparateHits
 from agents.learning.settings import LearningSettings
+from agents.runtime import holdings
 from agents.runtime.agent import Mood, SocietyAgent
 from agents.runtime.context import Context
 from agents.runtime.settings import NetworkSettings
@@ -92,6 +95,18 @@ class LearningAgent(SocietyAgent):
 
     def facts(self) -> dict[str, str]:
         return {"learner": self._settings.learner}
+
+    async def forget(self, persona: str) -> None:
+        shown, shared = await self.database.run(self._erase, persona)
+        self._separate.drop(shown)
+        if shared:
+            self._community.withdraw()
+
+    def _erase(self, db: sa.Connection, persona: str) -> tuple[list[str], bool]:
+        held = store.list_ids(db, persona), contributions.consents(db, persona)
+        holdings.erase(db, persona)
+        self._profiles.unload()
+        return held
 
     def _follow(self, asked: FollowSearch) -> AsyncGenerator[Progress, None]:
         return following.progress(lambda tell: self._search(asked.search, tell))

@@ -39,6 +39,9 @@ class Profiles:
         store.save_profile(db, persona, self.learner, state, revision)
         return revision
 
+    def unload(self) -> None:
+        self._fitted.clear()
+
     def show(self, db: sa.Connection, persona: str, understood: str | None = None) -> Profile:
         return Profile(
             learner=self.learner,

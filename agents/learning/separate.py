@@ -41,6 +41,10 @@ class SeparateHits:
         if hits:
             self._lists[results.id] = hits, set()
 
+    def drop(self, searches: Collection[str]) -> None:
+        for search in searches:
+            self._lists.pop(search, None)
+
     def of(self, search: str) -> list[Hit]:
         return self._lists.get(search, ([], set()))[0]
 

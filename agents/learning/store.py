@@ -102,6 +102,10 @@ def save_list(db: sa.Connection, persona: str, results: Results, basis: Mapping[
     db.execute(lists.insert(), row | {"results": results.model_dump_json(exclude_defaults=True)})
 
 
+def list_ids(db: sa.Connection, persona: str) -> list[str]:
+    return list(db.scalars(sa.select(lists.c.id).filter_by(persona=persona)))
+
+
 def basis_of(db: sa.Connection, id_: str) -> dict[str, Any] | None:
     return db.scalars(sa.select(lists.c.basis).filter_by(id=id_)).first()
 

@@ -105,4 +105,22 @@ def _create_feeds(op: Operations) -> None:
     )
 
 
-MIGRATIONS = (_create_tables, _create_ledger, _create_sessions, _note_contributors, _create_feeds)
+def _end_personae(op: Operations) -> None:
+    persona = sa.ForeignKey("personae.id", ondelete="CASCADE")
+    op.create_table("retired", sa.Column("persona", sa.Text, persona, primary_key=True))
+    op.create_table(
+        "erasures",
+        sa.Column("persona", sa.Text, primary_key=True),
+        sa.Column("role", sa.Text, primary_key=True),
+        sa.Column("key", sa.LargeBinary, nullable=False),
+    )
+
+
+MIGRATIONS = (
+    _create_tables,
+    _create_ledger,
+    _create_sessions,
+    _note_contributors,
+    _create_feeds,
+    _end_personae,
+)

@@ -1,4 +1,4 @@
-"""A user's personae: making them, choosing the current one, and the one that may contribute."""
+"""A user's personae: their names, which is current, which are retired, and which may contribute."""
 
 import sqlalchemy as sa
 
@@ -16,6 +16,13 @@ contributors = sa.Table(
     sa.Column("persona", sa.Text, sa.ForeignKey("personae.id"), nullable=False),
     sa.Column("claims", sa.Integer, nullable=False),
 )
+retired = sa.Table(
+    "retired",
+    metadata,
+    sa.Column(
+        "persona", sa.Text, sa.ForeignKey("personae.id", ondelete="CASCADE"), primary_key=True
+    ),
+)
 
 
 def names_of(db: sa.Connection, user: str) -> dict[str, str]:
@@ -24,19 +31,61 @@ def names_of(db: sa.Connection, user: str) -> dict[str, str]:
     return {row.id: row.name for row in rows}
 
 
-def create(db: sa.Connection, user: str, name: str) -> None:
-    taken = names_of(db, user).values()
-    if name in taken:
-        raise Refused("conflict", f'you already have a persona named "{name}"')
-    if len(taken) >= MAX_PERSONAE:
-        raise Refused("invalid", f"a user may have {MAX_PERSONAE} personae")
-    add_persona(db, user, name)
+def active(db: sa.Connection, user: str) -> dict[str, str]:
+    resting = set(db.scalars(retired.select()))
+    return {id_: name for id_, name in names_of(db, user).items() if id_ not in resting}
+
+
+def create(db: sa.Connection, user: str, name: str) -> str:
+    _check_free(db, user, name)
+    if len(names_of(db, user)) >= MAX_PERSONAE:
+        raise Refused("invalid", f"a user may have {MAX_PERSONAE} personae; forget one first")
+    return add_persona(db, user, name)
+
+
+def named(db: sa.Connection, user: str, name: str) -> str:
+    if (persona := persona_named(db, user, name)) is None:
+        raise Refused("not-found", f'you have no persona named "{name}"; "personae" lists them')
+    return persona
+
+
+def current(db: sa.Connection, user: str) -> tuple[str, str]:
+    """Its id and its name."""
+    persona = db.scalars(sa.select(users.c.persona).filter_by(name=user)).one()
+    return persona, names_of(db, user)[persona]
 
 
 def switch(db: sa.Connection, user: str, name: str) -> None:
-    if (persona := persona_named(db, user, name)) is None:
-        raise Refused("not-found", f'you have no persona named "{name}"; "personae" lists them')
+    if (persona := named(db, user, name)) not in active(db, user):
+        raise Refused("conflict", f'"{name}" is retired; say "revive persona {name}" first')
     db.execute(users.update().filter_by(name=user).values(persona=persona))
+
+
+def rename(db: sa.Connection, user: str, name: str, new: str) -> None:
+    persona = named(db, user, name)
+    _check_free(db, user, new)
+    db.execute(personae.update().filter_by(id=persona).values(name=new))
+
+
+def successor(db: sa.Connection, user: str, persona: str) -> str:
+    """Who would be current if this persona retired."""
+    others = active(db, user)
+    if others.pop(persona, None) is None:
+        raise Refused("conflict", "that persona is retired already")
+    if not others:
+        raise Refused("conflict", 'you need one persona to shop as; say "persona new NAME" first')
+    now, _ = current(db, user)
+    return now if now in others else next(iter(others))
+
+
+def retire(db: sa.Connection, user: str, persona: str) -> None:
+    db.execute(users.update().filter_by(name=user).values(persona=successor(db, user, persona)))
+    db.execute(retired.insert(), {"persona": persona})
+
+
+def revive(db: sa.Connection, persona: str) -> None:
+    if not db.execute(retired.delete().filter_by(persona=persona)).rowcount:
+        raise Refused("conflict", "that persona is not retired")
 
 
 def contributor(db: sa.Connection, user: str) -> tuple[str | None, int]:
@@ -56,3 +105,8 @@ def claim(db: sa.Connection, user: str, persona: str) -> None:
 def release(db: sa.Connection, persona: str, claims: int) -> None:
     """Does nothing if the persona has claimed the place again meanwhile."""
     db.execute(contributors.delete().filter_by(persona=persona, claims=claims))
+
+
+def _check_free(db: sa.Connection, user: str, name: str) -> None:
+    if persona_named(db, user, name):
+        raise Refused("conflict", f'you already have a persona named "{name}"')

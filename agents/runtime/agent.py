@@ -9,10 +9,11 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import spade.agent
 
-from agents.runtime import inspection, reporting, stanzas
+from agents.runtime import inspection, keeping, reporting, stanzas
 from agents.runtime.chat import Chats
 from agents.runtime.context import Context
 from agents.runtime.database import Database, Migration
+from agents.runtime.holdings import Selections
 from agents.runtime.link import CannotLogIn, Link
 from agents.runtime.logs import where
 from agents.runtime.reception import Reception
@@ -95,6 +96,13 @@ class SocietyAgent(spade.agent.Agent):
     def on_redial(self) -> None:
         """The connection is back after a loss."""
 
+    async def forget(self, persona: str) -> None:
+        """Drops what memory holds of a persona. Its rows are erased next, in every table."""
+
+    def also_holds(self, persona: str) -> Selections:
+        """A persona's rows that neither a `persona` column nor a foreign key leads to."""
+        return {}
+
     async def farewell(self) -> None:
         """Last messages before a clean stop."""
 
@@ -116,6 +124,7 @@ class SocietyAgent(spade.agent.Agent):
         try:
             self.resources.push_async_callback(self.database.close)
             await self.database.migrate(self.migrations)
+            await keeping.take_on_duties(self)
             await self.setup()
             await self._dial()
         except BaseException:

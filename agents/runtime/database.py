@@ -4,6 +4,7 @@ import asyncio
 import sqlite3
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import UTC, datetime
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -63,6 +64,20 @@ class Database:
             await self.run(_migrate, migrations)
         except sa.exc.DBAPIError as error:
             raise UnusableDatabase(f"cannot open {self._engine.url}: {error.orig}") from None
+
+    async def scrub(self) -> bool:
+        """Leaves no deleted text in SQLite's files. False if another program is reading them."""
+
+        def rewrite() -> bool:
+            with closing(self._engine.raw_connection()) as connection:
+                cursor = connection.cursor()
+                cursor.execute("VACUUM")  # `secure_delete` misses copies left by moving a row
+                cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                return not cursor.fetchall()[0][0]
+
+        if self._engine.dialect.name != "sqlite":
+            return True
+        return await asyncio.get_running_loop().run_in_executor(self._thread, rewrite)
 
     async def close(self) -> None:
         await asyncio.get_running_loop().run_in_executor(self._thread, self._engine.dispose)

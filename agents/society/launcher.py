@@ -11,7 +11,7 @@ from agents.directory.agent import DirectoryAgent
 from agents.gateway.agent import GatewayAgent
 from agents.learning.agent import LearningAgent
 from agents.monitor.agent import MonitorAgent
-from agents.navigation.agent import NavigationAgent
+from agents.navigation.keeper import NavigationKeeper
 from agents.privacy.agent import PrivacyAgent
 from agents.privacy.cascade.own_door import put_behind
 from agents.privacy.settings import USUAL_PORT
@@ -118,7 +118,7 @@ class Society:
             await self._launch(CatalogueAgent(context, catalogue, self.folder.catalogues))
         if Role.NAVIGATION in self._roles:
             context = await self.context_for(Role.NAVIGATION)
-            await self._launch(NavigationAgent(context, self.settings.navigation))
+            await self._launch(NavigationKeeper(context, self.settings.navigation))
         await self._launch_mixes()
         if Role.PRIVACY in self._roles:
             await self._open_doors()

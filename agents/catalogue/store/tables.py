@@ -1,9 +1,11 @@
 """The tables, and what concerns all of them."""
 
 from hashlib import sha256
+from typing import Any
 
 import sqlalchemy as sa
 
+from agents.runtime import holdings
 from agents.runtime.database import upsert
 
 metadata = sa.MetaData()
@@ -40,6 +42,16 @@ def text(db: sa.Connection, id_: str) -> str | None:
     return db.scalars(sa.select(texts.c.content).filter_by(id=id_)).first()
 
 
+def texts_of(persona: str) -> sa.Select[Any]:
+    """The trees that it imported, and the hits of the search that it is narrowing down."""
+    hits = sa.select(dialogues.c.edition).filter_by(persona=persona)
+    own = sa.union(
+        hits.where(dialogues.c.search.is_not(None)),
+        sa.select(trees.c.document).filter_by(persona=persona),
+    )
+    return texts.select().where(texts.c.id.in_(own)).order_by(texts.c.id)
+
+
 def sweep(db: sa.Connection) -> None:
     users = [
         t.c[name]
@@ -53,7 +65,5 @@ def sweep(db: sa.Connection) -> None:
 
 def forget(db: sa.Connection, persona: str) -> None:
     """Erases all that is stored of a persona."""
-    for table in metadata.tables.values():
-        if "persona" in table.c:
-            db.execute(table.delete().filter_by(persona=persona))
+    holdings.erase(db, persona)
     sweep(db)

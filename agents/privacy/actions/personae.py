@@ -20,8 +20,11 @@ def _sayable(given: str) -> str:
     return name
 
 
+Name = Annotated[Text, AfterValidator(_sayable)]
+
+
 class NameArguments(Arguments):
-    name: Annotated[Text, AfterValidator(_sayable)]
+    name: Name
 
 
 class NewArguments(NameArguments):
@@ -30,22 +33,24 @@ class NewArguments(NameArguments):
 
 @action("GET /api/personae", Command("personae", "List your personae", aliases=("personas",)))
 async def list_personae(caller: Caller, arguments: ListArguments) -> Result:
-    """The user's personae, with the current one and the one that shares marked."""
+    """The user's personae, with the current, the sharing and the retired ones marked."""
     run, user = caller.agent.database.run, caller.user
     sharing, _ = await run(personae.contributor, user.name)
     known = list((await run(personae.names_of, user.name)).items())
     page, cursor = arguments.page(known)
-    items = [
-        {"name": name, "current": id_ == user.persona, "sharing": id_ == sharing}
+    active = await run(personae.active, user.name)
+    marks = {
+        name: {
+            "current": id_ == user.persona,
+            "sharing": id_ == sharing,
+            "retired": id_ not in active,
+        }
         for id_, name in page
-    ]
-    rows = [
-        [name, "current" * (id_ == user.persona), "sharing" * (id_ == sharing)]
-        for id_, name in page
-    ]
-    return Result(
-        [Table(("Persona", "Current", "Sharing"), rows)], {"items": items, "next": cursor}
-    )
+    }
+    items = [{"name": name, **marked} for name, marked in marks.items()]
+    rows = [[name, *(mark * on for mark, on in marked.items())] for name, marked in marks.items()]
+    table = Table(("Persona", "Current", "Sharing", "Retired"), rows)
+    return Result([table], {"items": items, "next": cursor})
 
 
 @action(

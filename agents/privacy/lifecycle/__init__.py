@@ -1,0 +1,1 @@
+"""The later life of a persona: retired, rotated, exported, forgotten."""
