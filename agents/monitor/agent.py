@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import sqlalchemy as sa
 
-from agents.monitor import inbox, outages, tracking, views, watches
+from agents.monitor import inbox, levels, outages, tracking, views, watches
 from agents.monitor.migrations import MIGRATIONS
 from agents.monitor.rounds import Rounds
 from agents.monitor.settings import MonitorSettings
@@ -19,6 +19,7 @@ from behaviours.request import request
 from ontology import watching
 from ontology.alerts import Announce, FetchAlerts
 from ontology.content import Content, Done
+from ontology.privacy_levels import SetLevel
 from ontology.protocols import QUERY
 from ontology.roles import Role
 from ontology.shopping import Results
@@ -50,6 +51,7 @@ class MonitorAgent(SocietyAgent):
         self.serve(watching.EditWatch, self._edit, DOORS)
         self.serve(watching.RemoveWatch, self._remove, DOORS)
         self.serve(watching.PickPrice, self._pick, DOORS)
+        self.serve(SetLevel, self._set_level, DOORS)
         self.serve(watching.CheckWatches, self._check, DOORS)
         self.serve(watching.TakeNewHits, self._new_hits, DOORS)
         self._answer(watching.ListWatches, lambda asked: self._now(views.listed, asked))
@@ -90,6 +92,11 @@ class MonitorAgent(SocietyAgent):
     async def _pick(self, asked: watching.PickPrice, sender: str) -> Done:
         await self._now(watches.pick, asked)
         self._rounds.wake()
+        return Done()
+
+    async def _set_level(self, asked: SetLevel, sender: str) -> Done:
+        await self.database.run(levels.set_level, asked)
+        self._rounds.wake()  # what was queued at the old level is dropped, and still due
         return Done()
 
     async def _check(self, asked: watching.CheckWatches, sender: str) -> watching.WatchesChecked:

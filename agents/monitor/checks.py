@@ -7,12 +7,15 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from agents.monitor.levels import IS_PRIVATE
 from agents.monitor.schedule import Claim, claim
 from agents.monitor.store import sources, terms_of, watches
 from ontology.product_pages import Stamp, WantedPage
 
 Row = sa.Row[Any]
-_SOURCES = sa.select(sources, watches.c.persona, watches.c.wish, watches.c.terms).join(watches)
+_SOURCES = sa.select(sources, watches.c.persona, watches.c.wish, watches.c.terms, IS_PRIVATE).join(
+    watches
+)
 
 
 class Lane(NamedTuple):
@@ -25,6 +28,8 @@ class Errand(NamedTuple):
 
     target: str
     choice: str | None
+    # A private persona's source, which shares its fetch with no other.
+    alone: int | None
 
 
 class Due(NamedTuple):
@@ -58,7 +63,9 @@ def wanted_pages(
     for errand in filter(watching.__contains__, errands):
         stamp, *others = {source.stamp for source in watching[errand]}
         known = Stamp.model_validate_json(stamp) if stamp and not others else None
-        wanted[errand] = WantedPage(url=errand.target, choice=errand.choice, stamp=known)
+        wanted[errand] = WantedPage(
+            url=errand.target, choice=errand.choice, stamp=known, private=errand.alone is not None
+        )
     return wanted
 
 
@@ -66,11 +73,15 @@ def need_rates(watching: Mapping[Errand, Sequence[Row]]) -> bool:
     return any(terms_of(source.terms).currency for group in watching.values() for source in group)
 
 
+def _errand(source: Row) -> Errand:
+    return Errand(source.target, source.choice, source.id if source.private else None)
+
+
 def _dues(db: sa.Connection, now: datetime, *conditions: Any) -> list[Due]:
     return [
         Due(
             Lane(row.shop, row.wish is not None),
-            Errand(row.target, row.choice),
+            _errand(row),
             claim(row.changes, now - row.added_at, every_of(row), row.checked_at, row.culprit),
             row.culprit,
         )
@@ -89,7 +100,7 @@ def sources_of(
     )
     found = defaultdict(list)
     for row in db.execute(select):
-        if (errand := Errand(row.target, row.choice)) in wanted:
+        if (errand := _errand(row)) in wanted:
             found[errand].append(row)
     return found
 

@@ -108,4 +108,8 @@ def _create_watches(op: Operations) -> None:
     op.create_index("ix_prices_track", "prices", ["track"])
 
 
-MIGRATIONS = (_create_watches,)
+def _note_private_personae(op: Operations) -> None:
+    op.create_table("private_personae", sa.Column("persona", sa.Text, primary_key=True))
+
+
+MIGRATIONS = (_create_watches, _note_private_personae)

@@ -170,6 +170,7 @@ class Rounds(Periodic):
             max_age=timedelta(0),
             deadline=clock.now() + SEARCH_TIME,
             urgency="background",
+            private=errand.alone is not None,
             probe=probe,
         )
         vendor = {self._vendors[lane.shop]: lane.shop} if lane.shop in self._vendors else {}

@@ -95,6 +95,9 @@ outages = sa.Table(
     sa.Column("told_at", Instant, nullable=False),
     sqlite_autoincrement=True,
 )
+private_personae = sa.Table(
+    "private_personae", metadata, sa.Column("persona", sa.Text, primary_key=True)
+)
 choices = sa.Table(
     "choices",
     metadata,
