@@ -7,6 +7,7 @@ import typer
 
 from agents.society import lean
 from agents.society.commands import DEMO_HOME, Data, fail
+from agents.vendor.modules.hiring import hire_ahead
 
 commands = typer.Typer()
 scenario = typer.Typer(help="Play scripted runs of the society.", no_args_is_help=True)
@@ -16,6 +17,7 @@ commands.add_typer(scenario, name="scenario")
 @commands.command()
 def demo(data: Data = DEMO_HOME) -> None:
     """Run the society with five made-up shops and a sample catalogue."""
+    hire_ahead()
     lean.trim()
     from agents.society.errors import CannotStart
     from agents.society.folder import DataFolder

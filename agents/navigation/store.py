@@ -51,7 +51,7 @@ devices = sa.Table(
     metadata,
     sa.Column("persona", sa.Text, primary_key=True),
     sa.Column("device", sa.Text, primary_key=True),
-    sa.Column("budget", sa.JSON),
+    sa.Column("budget", sa.JSON, nullable=False),
     sa.Column("weights", sa.LargeBinary),
 )
 history = sa.table("history", *map(sa.column, ("persona", "device", "number", *Entry._fields)))

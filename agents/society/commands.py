@@ -9,6 +9,7 @@ import typer
 from platformdirs import user_data_path
 
 from agents.society import lean
+from agents.vendor.modules.hiring import hire_ahead
 
 HOME = user_data_path("shopfolk", appauthor=False)
 DEMO_HOME = user_data_path("shopfolk-demo", appauthor=False)
@@ -44,6 +45,8 @@ def start(
     only: Annotated[str, typer.Option(metavar="ROLE,...", help="Run only these roles.")] = "",
 ) -> None:
     """Run the society until SIGINT or SIGTERM."""
+    if (not only or "vendor" in only) and any(data.expanduser().glob("shops/*.xml")):
+        hire_ahead()
     lean.trim()
     from agents.society.errors import CannotStart
     from agents.society.folder import DataFolder

@@ -1,6 +1,7 @@
 """Keeps a society's process small. Call `trim` before the agents are imported."""
 
 import ctypes
+import gc
 import os
 import sys
 from types import ModuleType
@@ -27,6 +28,7 @@ class _Nothing:
 
 
 def trim() -> None:
+    gc.disable()  # imports leave no garbage worth the scans; it is back on once the society is up
     for name, members in _UNUSED.items():
         placeholder = sys.modules.setdefault(name, ModuleType(name))
         for member in members:

@@ -40,6 +40,7 @@ async def until_signalled(
     with suppress(asyncio.CancelledError):
         async with launch as society:
             gc.freeze()  # spares every later collection a walk through all that was imported
+            gc.enable()
             print(await _banner(society, first_step, always_link), flush=True)
             await asyncio.Event().wait()
 

@@ -9,26 +9,75 @@ from agents.runtime import holdings
 from agents.runtime.database import upsert
 
 metadata = sa.MetaData()
-
-
-def _table(name: str, keys: str, texts: str, *others: sa.schema.SchemaItem) -> sa.Table:
-    columns = [sa.Column(key, sa.Text, primary_key=True) for key in keys.split()]
-    columns += [sa.Column(text, sa.Text) for text in texts.split()]
-    return sa.Table(name, metadata, *columns, *others)
-
-
 # Editions of catalogues and PMML documents, by their digest, for as long as a row refers to them.
-texts = _table("texts", "id", "content")
-catalogues = _table(
-    "catalogues", "name", "source stamp edition fault", sa.Column("products", sa.Integer)
+texts = sa.Table(
+    "texts",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("content", sa.Text, nullable=False),
 )
-logs = _table("logs", "persona catalogue product event", "", sa.Column("count", sa.Integer))
-sharers = _table("sharers", "persona", "")
-trees = _table("trees", "persona catalogue", "edition method scores document")
-dialogues = _table("dialogues", "persona", "catalogue edition method scores document search state")
-carts = _table("carts", "persona catalogue", "", sa.Column("products", sa.JSON))
-bookings = _table(
-    "bookings", "reference", "persona catalogue product name", sa.Column("at", sa.DateTime)
+catalogues = sa.Table(
+    "catalogues",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("source", sa.Text, nullable=False),
+    sa.Column("stamp", sa.Text, nullable=False),
+    sa.Column("edition", sa.Text),
+    sa.Column("fault", sa.Text),
+    sa.Column("products", sa.Integer, nullable=False),
+)
+logs = sa.Table(
+    "logs",
+    metadata,
+    sa.Column("persona", sa.Text, primary_key=True),
+    sa.Column("catalogue", sa.Text, primary_key=True),
+    sa.Column("product", sa.Text, primary_key=True),
+    sa.Column("event", sa.Text, primary_key=True),
+    sa.Column("count", sa.Integer, nullable=False),
+)
+sharers = sa.Table(
+    "sharers",
+    metadata,
+    sa.Column("persona", sa.Text, primary_key=True),
+)
+trees = sa.Table(
+    "trees",
+    metadata,
+    sa.Column("persona", sa.Text, primary_key=True),
+    sa.Column("catalogue", sa.Text, primary_key=True),
+    sa.Column("edition", sa.Text, nullable=False),
+    sa.Column("method", sa.Text, nullable=False),
+    sa.Column("scores", sa.Text, nullable=False),
+    sa.Column("document", sa.Text),
+)
+dialogues = sa.Table(
+    "dialogues",
+    metadata,
+    sa.Column("persona", sa.Text, primary_key=True),
+    sa.Column("catalogue", sa.Text, nullable=False),
+    sa.Column("edition", sa.Text, nullable=False),
+    sa.Column("method", sa.Text, nullable=False),
+    sa.Column("scores", sa.Text, nullable=False),
+    sa.Column("state", sa.Text, nullable=False),
+    sa.Column("document", sa.Text),
+    sa.Column("search", sa.Text),
+)
+carts = sa.Table(
+    "carts",
+    metadata,
+    sa.Column("persona", sa.Text, primary_key=True),
+    sa.Column("catalogue", sa.Text, primary_key=True),
+    sa.Column("products", sa.JSON, nullable=False),
+)
+bookings = sa.Table(
+    "bookings",
+    metadata,
+    sa.Column("reference", sa.Text, primary_key=True),
+    sa.Column("persona", sa.Text, nullable=False),
+    sa.Column("catalogue", sa.Text, nullable=False),
+    sa.Column("product", sa.Text, nullable=False),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("at", sa.DateTime, nullable=False),
 )
 
 
