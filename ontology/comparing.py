@@ -58,7 +58,7 @@ class GiveRates(Content):
 
 
 class FetchRates(Content):
-    pass
+    private: bool = False
 
 
 class Rates(Content):

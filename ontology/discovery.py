@@ -17,6 +17,7 @@ ModuleSource = Annotated[str, Field(max_length=256_000)]
 class AddShop(Content):
     address: Address
     rendered: bool = False
+    private: bool = False
 
 
 class ShopAdded(Content):
@@ -55,6 +56,7 @@ class TryModule(Content):
     text: ModuleSource
     # None leaves the choice to the vendor, which takes words from the shop's pages.
     words: Phrase | None = None
+    private: bool = False
 
 
 class ModuleTrial(Content):
@@ -74,6 +76,7 @@ class ShowPage(Content):
     # None reads it as a product's page, and failing that as a list.
     listing: bool | None = None
     rendered: bool = False
+    private: bool = False
 
 
 class PossiblePrice(Value):

@@ -1,6 +1,6 @@
 """How a persona's requests reach shops. A vendor is told the level, and never the persona."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from ontology.content import Content
 from ontology.shopping import PersonaId
@@ -17,7 +17,7 @@ class SetLevel(Content):
 
 
 class ShowRoutes(Content):
-    pass
+    public: ClassVar[bool] = True
 
 
 class Routes(Content):

@@ -32,6 +32,7 @@ class WantedPage(Value):
     # The locator of the candidate that was picked for this shop.
     choice: Text | None = None
     stamp: Stamp | None = None
+    private: bool = False
 
 
 class PageCall(Content):

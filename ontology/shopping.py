@@ -30,6 +30,7 @@ class Hit(Value):
 class Search(Content):
     persona: PersonaId
     wish: Wish
+    private: bool = False
 
 
 class Rank(Content):

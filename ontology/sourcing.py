@@ -45,6 +45,8 @@ class Call(Content):
     urgency: Literal["interactive", "background"] = "interactive"
     # Try a resting shop once, unless it named the length of its rest itself.
     probe: bool = False
+    # Through the private proxy, sharing nothing with any other call.
+    private: bool = False
 
 
 class Bid(Content):

@@ -88,7 +88,7 @@ class LearningAgent(SocietyAgent):
         self.add(self._community.refitting)
         self.serve(ShowRates, lambda *_: self._rates.current(), doors, QUERY)
         self.serve(GiveRates, lambda given, _: self._rates.give(given.table, "your table"), doors)
-        self.serve(FetchRates, lambda *_: self._rates.fetch(), doors)
+        self.serve(FetchRates, lambda asked, _: self._rates.fetch(private=asked.private), doors)
 
     def mood(self) -> Mood:
         return Mood(f"ready; searches: {self._searches}, feedback: {self._lessons}")
@@ -124,6 +124,7 @@ class LearningAgent(SocietyAgent):
             wish=for_shops(search.wish, rates.table, home),
             max_age=timedelta(seconds=self._settings.max_age_seconds),
             deadline=self.clock.now() + timedelta(seconds=self._settings.deadline_seconds),
+            private=search.private,
         )
         vendors = {
             address: name

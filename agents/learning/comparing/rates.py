@@ -11,6 +11,7 @@ from agents.learning import store
 from agents.learning.comparing.rate_files import read_rates
 from agents.learning.settings import LearningSettings
 from agents.runtime.database import Database
+from agents.runtime.jobs import job
 from agents.runtime.outbound import Outbound, Request
 from agents.runtime.settings import NetworkSettings
 from behaviours.clock import Clock
@@ -59,9 +60,9 @@ class RateDesk:
         passed = f"the table of {table.day} is kept, but a newer one is in use"
         return Rates(table=rates.table, problems=(*rates.problems, passed))
 
-    async def fetch(self) -> Rates:
+    async def fetch(self, *, private: bool) -> Rates:
         try:
-            async with Outbound(self._network) as outbound:
+            async with Outbound(self._network) as outbound, job(private=private):
                 response = await outbound.send(Request(self._settings.rates_url))
         except Failed as error:
             why = error.reason.text.replace("the shop", "it")
