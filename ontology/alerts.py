@@ -36,6 +36,20 @@ class Announce(Content):
     urgent: tuple[int, ...] = ()
 
 
+class Collect(Content):
+    """A door behind relays cannot be sent `Announce`, so it subscribes to this."""
+
+    persona: PersonaId
+
+
+class Uncollected(Content):
+    announce: Announce | None = None
+
+
+class Collected(Announce):
+    """From that door: these are in its ledger."""
+
+
 class FetchAlerts(Content):
     """The door keeps no alert's text, so it queries for it at each attempt to push."""
 

@@ -7,6 +7,7 @@ from typing import TypeVar
 import sqlalchemy as sa
 
 from agents.monitor import inbox, levels, outages, tracking, views, watches
+from agents.monitor.collection import Collection
 from agents.monitor.migrations import MIGRATIONS
 from agents.monitor.rounds import Rounds
 from agents.monitor.settings import MonitorSettings
@@ -16,12 +17,13 @@ from behaviours.errors import Refused
 from behaviours.outbox import Outbox
 from behaviours.periodic import Periodic
 from behaviours.request import request
+from behaviours.subscribe import Publisher
 from ontology import watching
-from ontology.alerts import Announce, FetchAlerts
+from ontology.alerts import Announce, Collect, Collected, FetchAlerts
 from ontology.content import Content, Done
 from ontology.privacy_levels import SetLevel
 from ontology.protocols import QUERY
-from ontology.roles import Role
+from ontology.roles import Role, name_of
 from ontology.shopping import Results
 
 C = TypeVar("C", bound=Content)
@@ -43,7 +45,8 @@ class MonitorAgent(SocietyAgent):
             acknowledged=lambda sent: self.database.run(inbox.mark_announced, sent),
         )
         self.add(self._courier)
-        self._rounds = self.add(Rounds(self.database, self._courier.wake))
+        self._collection = Collection(self.database)
+        self._rounds = self.add(Rounds(self.database, self._on_alerts))
         self.add(Periodic("tidying", timedelta(days=1), lambda: self._now(_tidy)))
 
     async def setup(self) -> None:
@@ -58,6 +61,8 @@ class MonitorAgent(SocietyAgent):
         self._answer(watching.ListHistories, lambda asked: self._now(views.histories, asked))
         self._answer(watching.ListAlerts, lambda asked: self.database.run(inbox.listed, asked))
         self._answer(FetchAlerts, lambda asked: self.database.run(inbox.fetched, asked))
+        self.add(Publisher(Collect, self._collection.changes, DOORS))
+        self.serve(Collected, self._collection.acknowledge, DOORS)
 
     def on_redial(self) -> None:
         self._courier.wake()
@@ -68,6 +73,10 @@ class MonitorAgent(SocietyAgent):
     def facts(self) -> dict[str, str]:
         return {"checks waiting": f"{self._rounds.queued:,}"}
 
+    def _on_alerts(self) -> None:
+        self._courier.wake()
+        self._collection.wake()
+
     def _answer(self, kind: type[C], handler: Callable[[C], Awaitable[Content]]) -> None:
         self.serve(kind, lambda asked, _: handler(asked), DOORS, QUERY)
 
@@ -76,7 +85,12 @@ class MonitorAgent(SocietyAgent):
         return await self.database.run(work, *arguments, self.clock.now())
 
     async def _add(self, asked: watching.AddWatches, sender: str) -> watching.WatchesAdded:
-        added = await self._now(watches.add, asked, self._every)
+        def add(db: sa.Connection, now: datetime) -> watching.WatchesAdded:
+            if name_of(sender) == Role.GATEWAY:
+                inbox.hold_for_collection(db, asked.persona)
+            return watches.add(db, asked, self._every, now)
+
+        added = await self._now(add)
         self._rounds.wake_by(self.clock.now() + watches.FIRST_CHECK)
         return added
 

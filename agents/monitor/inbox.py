@@ -5,12 +5,14 @@ from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 
-from agents.monitor.store import alerts
+from agents.monitor.store import alerts, collectors, watches
+from agents.runtime.database import upsert
 from ontology.alerts import Alert, Alerts, Announce, FetchAlerts
 from ontology.watching import MAX_AT_ONCE, Inbox, ListAlerts
 
 KEPT = timedelta(days=365)
 _ALERTS = sa.select(*(alerts.c[name] for name in Alert.model_fields))
+_IS_COLLECTED = alerts.c.persona.in_(sa.select(collectors.c.persona))
 
 
 def file(db: sa.Connection, persona: str, alert: Alert, *, push: bool = True) -> None:
@@ -59,10 +61,22 @@ def count_after(db: sa.Connection, persona: str, after: int) -> int:
     return db.scalar(mine) or 0
 
 
+def hold_for_collection(db: sa.Connection, persona: str) -> None:
+    upsert(db, collectors, {"persona": persona})
+
+
 def unannounced(db: sa.Connection) -> list[Announce]:
+    return _waiting(db, ~_IS_COLLECTED)
+
+
+def uncollected(db: sa.Connection) -> dict[str, Announce]:
+    return {announce.persona: announce for announce in _waiting(db, _IS_COLLECTED)}
+
+
+def _waiting(db: sa.Connection, whose: sa.ColumnElement[bool]) -> list[Announce]:
     kinds: dict[str, dict[int, str]] = defaultdict(dict)
     waiting = sa.select(alerts.c.persona, alerts.c.id, alerts.c.kind).filter_by(announced=False)
-    for persona, id_, kind in db.execute(waiting.order_by(alerts.c.id)):
+    for persona, id_, kind in db.execute(waiting.where(whose).order_by(alerts.c.id)):
         if len(kinds[persona]) < MAX_AT_ONCE:
             kinds[persona][id_] = kind
     return [
@@ -76,11 +90,14 @@ def unannounced(db: sa.Connection) -> list[Announce]:
 
 
 def mark_announced(db: sa.Connection, announce: Announce) -> None:
-    db.execute(alerts.update().where(alerts.c.id.in_(announce.ids)).values(announced=True))
+    own = alerts.update().filter_by(persona=announce.persona)
+    db.execute(own.where(alerts.c.id.in_(announce.ids)).values(announced=True))
 
 
 def forget_old(db: sa.Connection, now: datetime) -> None:
-    db.execute(alerts.delete().where(alerts.c.announced, alerts.c.at < now - KEPT))
+    db.execute(alerts.delete().where(alerts.c.announced | _IS_COLLECTED, alerts.c.at < now - KEPT))
+    in_use = sa.union(sa.select(watches.c.persona), sa.select(alerts.c.persona))
+    db.execute(collectors.delete().where(collectors.c.persona.not_in(in_use)))
 
 
 def _alerts(db: sa.Connection, select: sa.Executable) -> tuple[Alert, ...]:

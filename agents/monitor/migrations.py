@@ -112,4 +112,8 @@ def _note_private_personae(op: Operations) -> None:
     op.create_table("private_personae", sa.Column("persona", sa.Text, primary_key=True))
 
 
-MIGRATIONS = (_create_watches, _note_private_personae)
+def _create_collectors(op: Operations) -> None:
+    op.create_table("collectors", sa.Column("persona", sa.Text, primary_key=True))
+
+
+MIGRATIONS = (_create_watches, _note_private_personae, _create_collectors)

@@ -20,6 +20,8 @@ watches = sa.Table(
     sa.UniqueConstraint("subject", "persona"),
     sqlite_autoincrement=True,
 )
+# Personae whose door is behind relays, and collects their alerts.
+collectors = sa.Table("collectors", metadata, sa.Column("persona", sa.Text, primary_key=True))
 # A product's page at a host, or a search at one shop.
 sources = sa.Table(
     "sources",

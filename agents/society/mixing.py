@@ -7,7 +7,7 @@ from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey
 from agents.privacy.cascade.cascade import Cascade
 from agents.privacy.settings import DoorSettings
 from agents.runtime.context import Context
-from agents.runtime.link import WrongPassword
+from agents.runtime.link import CannotLogIn, WrongPassword
 from agents.runtime.mix.keys import card, new_key
 from agents.society.errors import CannotStart
 from agents.society.folder import DataFolder
@@ -53,4 +53,6 @@ async def open_cascade(
     except WrongPassword as error:
         place = folder.secret_path(f"{name}.password")
         raise CannotStart(f"{error}; put the account's password in {place}") from None
+    except CannotLogIn as error:
+        raise CannotStart(str(error).replace("[xmpp]", "[door]")) from None
     return cascade

@@ -54,7 +54,9 @@ async def test_a_misspelt_setting_is_named(folder):
 
 
 @pytest.mark.parametrize("name", shipped())
-async def test_each_shipped_scenario_passes(name):
+async def test_each_shipped_scenario_passes(name, request):
+    if "on Prosody" in shipped()[name].read_text():
+        request.getfixturevalue("prosody")  # which skips where it is not installed
     lines = []
     assert await play(shipped()[name], lines.append), "\n".join(lines)
 

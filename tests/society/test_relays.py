@@ -6,21 +6,27 @@ from datetime import timedelta
 
 import pytest
 
+from agents.privacy.cascade.cascade import Cascade
 from agents.privacy.cascade.store import all_personae
 from agents.runtime.mix.keys import card, read_card
 from agents.runtime.mix.packets import CARGO_BYTES, Packet, wrap
 from agents.runtime.mix.transport import stanza_of
 from behaviours.errors import Setback
+from behaviours.registration import all_offering, providers
 from behaviours.request import request
 from behaviours.subscribe import Publisher, Subscription
+from ontology.alerts import Announce, Uncollected
 from ontology.content import Content
+from ontology.management import Entries
 from ontology.roles import Role
 from ontology.shopping import Results, Search
 from ontology.sourcing import Wish
 from scenarios.person import Person
+from scenarios.play.player import play
+from scenarios.play.script import BadScript, shipped
 from scenarios.process import api_session, shopfolk, write_settings
 from tests.society.mixing import mixnet
-from tests.society.support import get, post, search, until
+from tests.society.support import get, heard, post, search, until
 from tests.units.test_packets import new_private
 
 pytestmark = pytest.mark.embedded
@@ -93,6 +99,24 @@ async def test_long_messages_and_long_subscriptions(society, net):
     await ended.wait()
 
 
+async def test_an_alert_waits_for_a_door_that_is_off(demo, market, net, clock, messages):
+    async with api_session((await net.door("ann")).access) as api:
+        hit = next(h for h in (await search(api, "kenya"))["hits"] if h["shop"] == "Larder & Lamp")
+        await post(api, "/api/watches", url=hit["url"], every="1h")
+        await post(api, "/api/checks")
+    await net.stop("ann")
+    market["larder"].stall.changes[int(hit["url"].rpartition("/")[2])] = {"price": 1}
+    await net.stop("relay-b")
+    messages.clear()
+    clock.advance(timedelta(hours=5))
+    await demo.settle()
+    await net.start("relay-b")
+    async with Person((await net.start("ann")).access["xmpp"]) as ann:
+        assert "1.00" in (await heard(ann.news, hit["title"])).text
+    await until(lambda: any(message.content == Uncollected() for message in messages))
+    assert not any(isinstance(message.content, Announce) for message in messages)
+
+
 async def test_a_node_that_is_down_is_named_and_nothing_goes_round_it(demo, market, net):
     door = await net.door("ann", patience_seconds=0.4)
     async with Person(door.access["xmpp"]) as ann:
@@ -138,3 +162,20 @@ async def test_the_key_command_prints_what_a_door_pins(tmp_path):
     status, printed = await shopfolk("key", "relay", "--data", tmp_path)
     assert (status, read_card(printed).address) == (0, "relay-north@localhost")
     assert (tmp_path / "secrets" / "relay.key").read_text() not in printed
+
+
+async def test_a_lost_uplink_ends_open_lines_and_is_redialled(society, net):
+    door = (await net.door("ann")).agents["privacy"]
+    (cascade,) = (one for one in door.behaviours if isinstance(one, Cascade))
+    async with Subscription(door.board, "directory", all_offering("x"), Entries) as changes:
+        await anext(changes)
+        cascade.uplink.client.drop()
+        with pytest.raises(Setback, match="was lost"):
+            await anext(changes)
+    assert await providers(door.board, "x") == {}
+
+
+async def test_the_scenario_says_what_it_needs(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(BadScript, match="Prosody is not installed"):
+        await play(shipped()["relays"], print)

@@ -29,7 +29,7 @@ class Cascade(Standby):
     def __init__(self, settings: DoorSettings, outside: Context) -> None:
         super().__init__("mix cascade")
         assert settings.gateway
-        self.uplink = Uplink(outside, self._on_packet, self._on_bounce)
+        self.uplink = Uplink(outside, self._on_packet, self._on_bounce, self._on_gap)
         self._relays, self._gateway = settings.relays, settings.gateway
         self._patience = timedelta(seconds=settings.patience_seconds)
         self._calls: dict[str, Call] = {}
@@ -113,6 +113,11 @@ class Cascade(Standby):
             for call in self._calls.values():
                 if call.is_owed:
                     self._end(call, _closed(f"the relay {address} is not running"))
+
+    def _on_gap(self) -> None:
+        """Any line may have missed a cell while the uplink was down."""
+        for call in self._calls.values():
+            self._end(call, _closed("the connection to the XMPP server was lost"))
 
     def _is_open(self, call: Call) -> bool:
         conversation = self.board.conversations.get((call.conversation_id, call.peer))

@@ -3,9 +3,11 @@
 from agents.privacy.agent import PrivacyAgent
 from agents.privacy.cascade.cascade import Cascade
 from agents.privacy.keyring import keyring_of
+from agents.privacy.cascade.collector import Collector
 
 
 def put_behind(door: PrivacyAgent, cascade: Cascade) -> None:
     """Before it starts. From then on, no message of its reaches an agent but through `cascade`."""
     keyring = keyring_of(door)
     keyring.reroute(cascade.address, door.add(cascade).carry)
+    door.add(Collector(door.database, door.delivery))

@@ -13,14 +13,22 @@ class Uplink(SocietyAgent):
     """It has no presence, so only what is sent to its full address reaches it."""
 
     def __init__(
-        self, context: Context, on_packet: Callable[[bytes], None], on_bounce: Callable[[str], None]
+        self,
+        context: Context,
+        on_packet: Callable[[bytes], None],
+        on_bounce: Callable[[str], None],
+        on_gap: Callable[[], None],
     ) -> None:
         super().__init__(context)
+        self._on_gap = on_gap
         self._reception = _PacketsOnly(self, on_packet, on_bounce)
 
     @property
     def full_address(self) -> str:
         return str(self.client.boundjid.full)
+
+    def on_redial(self) -> None:
+        self._on_gap()
 
     def send_packet(self, packet: Packet) -> None:
         self.client.write(stanza_of(packet))

@@ -79,10 +79,10 @@ class Dispatch:
 
     async def _enter(self, announce: Announce, sender: str) -> Done:
         # Once committed, the alerts must be pushed, even if the monitor has stopped waiting.
-        await asyncio.shield(self._owe(announce))
+        await asyncio.shield(self.owe(announce))
         return Done()
 
-    async def _owe(self, announce: Announce) -> None:
+    async def owe(self, announce: Announce) -> None:
         now = self._agent.clock.now()
         for channel in await self._database.run(ledger.enter, announce, now):
             if lane := self._lanes.get(channel):

@@ -10,11 +10,13 @@ from agents.runtime.mix.packets import Peeled
 # A door gives the next hour as a packet's last, and its clock may be ahead.
 MAX_HOURS_AHEAD = 2
 
+metadata = sa.MetaData()
 marks = sa.Table(
     "marks",
-    sa.MetaData(),
+    metadata,
     sa.Column("mark", sa.LargeBinary, primary_key=True),
     sa.Column("last_hour", sa.Integer, nullable=False),
+    sa.Index("marks_by_age", "last_hour"),
 )
 
 
