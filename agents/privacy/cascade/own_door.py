@@ -2,8 +2,8 @@
 
 from agents.privacy.agent import PrivacyAgent
 from agents.privacy.cascade.cascade import Cascade
-from agents.privacy.keyring import keyring_of
 from agents.privacy.cascade.collector import Collector
+from agents.privacy.keyring import keyring_of
 
 
 def put_behind(door: PrivacyAgent, cascade: Cascade) -> None:
