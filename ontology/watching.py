@@ -73,6 +73,8 @@ class Watch(Value):
     title: Text
     wish: Wish | None
     urls: tuple[WebAddress, ...]
+    # Whose each of those pages is.
+    shops: tuple[Text, ...] = ()
     terms: Terms
     state: Literal["active", "paused", "ended"]
     checked_at: AwareDatetime | None
@@ -151,6 +153,7 @@ class WatchesChecked(Content):
 class ListAlerts(ForPersona):
     # Oldest first, from after this id. None asks for the latest.
     after: Serial | None = 0
+    before: Serial | None = None
     limit: Limit = 100
 
 

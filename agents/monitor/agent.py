@@ -9,13 +9,15 @@ import sqlalchemy as sa
 from agents.monitor import inbox, levels, outages, tracking, views, watches
 from agents.monitor.collection import Collection
 from agents.monitor.migrations import MIGRATIONS
+from agents.monitor.naming import Naming
 from agents.monitor.rounds import Rounds
 from agents.monitor.settings import MonitorSettings
 from agents.runtime.agent import Mood, SocietyAgent
 from agents.runtime.context import Context
-from behaviours.errors import Refused
+from behaviours.errors import Refused, Setback
 from behaviours.outbox import Outbox
 from behaviours.periodic import Periodic
+from behaviours.registration import providers
 from behaviours.request import request
 from behaviours.subscribe import Publisher
 from ontology import watching
@@ -25,6 +27,7 @@ from ontology.privacy_levels import SetLevel
 from ontology.protocols import QUERY
 from ontology.roles import Role, name_of
 from ontology.shopping import Results
+from ontology.sourcing import SHOP_SERVICE
 
 C = TypeVar("C", bound=Content)
 T = TypeVar("T")
@@ -57,10 +60,15 @@ class MonitorAgent(SocietyAgent):
         self.serve(SetLevel, self._set_level, DOORS)
         self.serve(watching.CheckWatches, self._check, DOORS)
         self.serve(watching.TakeNewHits, self._new_hits, DOORS)
-        self._answer(watching.ListWatches, lambda asked: self._now(views.listed, asked))
-        self._answer(watching.ListHistories, lambda asked: self._now(views.histories, asked))
-        self._answer(watching.ListAlerts, lambda asked: self.database.run(inbox.listed, asked))
-        self._answer(FetchAlerts, lambda asked: self.database.run(inbox.fetched, asked))
+        self._answer(
+            watching.ListWatches, lambda asked: self._view(views.listed, asked, self.clock.now())
+        )
+        self._answer(
+            watching.ListHistories,
+            lambda asked: self._view(views.histories, asked, self.clock.now()),
+        )
+        self._answer(watching.ListAlerts, lambda asked: self._view(inbox.listed, asked))
+        self._answer(FetchAlerts, lambda asked: self._view(inbox.fetched, asked))
         self.add(Publisher(Collect, self._collection.changes, DOORS))
         self.serve(Collected, self._collection.acknowledge, DOORS)
 
@@ -83,6 +91,14 @@ class MonitorAgent(SocietyAgent):
     async def _now(self, work: Callable[..., T], *arguments: object) -> T:
         """A transaction whose last argument is the time."""
         return await self.database.run(work, *arguments, self.clock.now())
+
+    async def _view(self, work: Callable[..., T], *arguments: object) -> T:
+        """A transaction whose last argument names the shops. Hosts do, if no directory answers."""
+        try:
+            services = await providers(self.board, SHOP_SERVICE)
+        except Setback:
+            services = {}
+        return await self.database.run(work, *arguments, Naming.among(services))
 
     async def _add(self, asked: watching.AddWatches, sender: str) -> watching.WatchesAdded:
         def add(db: sa.Connection, now: datetime) -> watching.WatchesAdded:

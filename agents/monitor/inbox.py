@@ -1,10 +1,12 @@
 """Alerts: filed in the transaction that found them, listed, and handed to the courier."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 
+from agents.monitor.naming import Naming
 from agents.monitor.store import alerts, collectors, watches
 from agents.runtime.database import upsert
 from ontology.alerts import Alert, Alerts, Announce, FetchAlerts
@@ -37,19 +39,25 @@ def file_once(db: sa.Connection, persona: str, alert: Alert, last_look: datetime
         file(db, persona, alert, push=not told or alert.kind == "ending")
 
 
-def listed(db: sa.Connection, asked: ListAlerts) -> Inbox:
+def listed(db: sa.Connection, asked: ListAlerts, naming: Naming) -> Inbox:
     own = _ALERTS.filter_by(persona=asked.persona).limit(asked.limit + 1)
+    if asked.before is not None:
+        own = own.where(alerts.c.id < asked.before)
     if asked.after is None:
         found = _alerts(db, own.order_by(alerts.c.id.desc()))
     else:
         found = _alerts(db, own.where(alerts.c.id > asked.after).order_by(alerts.c.id))
     page = sorted(found[: asked.limit], key=lambda alert: alert.id)
-    return Inbox(alerts=tuple(page), more=len(found) > asked.limit)
+    return Inbox(alerts=_named(page, naming), more=len(found) > asked.limit)
 
 
-def fetched(db: sa.Connection, asked: FetchAlerts) -> Alerts:
+def fetched(db: sa.Connection, asked: FetchAlerts, naming: Naming) -> Alerts:
     own = _ALERTS.filter_by(persona=asked.persona).where(alerts.c.id.in_(asked.ids))
-    return Alerts(alerts=_alerts(db, own.order_by(alerts.c.id)))
+    return Alerts(alerts=_named(_alerts(db, own.order_by(alerts.c.id)), naming))
+
+
+def _named(found: Iterable[Alert], naming: Naming) -> tuple[Alert, ...]:
+    return tuple(one.model_copy(update={"shop": one.shop and naming.of(one.shop)}) for one in found)
 
 
 def latest(db: sa.Connection) -> int:

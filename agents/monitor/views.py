@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 from pydantic_core import from_json
 
 from agents.monitor.history import appraise
+from agents.monitor.naming import Naming
 from agents.monitor.rules import in_stock, same_money
 from agents.monitor.store import points_of, sources, terms_of, tracks, watches
 from behaviours.errors import Refused
@@ -45,7 +46,7 @@ def candidates_of(source: Row) -> tuple[PriceCandidate, ...]:
     return _CANDIDATES.validate_json(source.candidates or "[]")
 
 
-def listed(db: sa.Connection, asked: ListWatches, now: datetime) -> Watches:
+def listed(db: sa.Connection, asked: ListWatches, now: datetime, naming: Naming) -> Watches:
     own = watches.select().where(_theirs(db, asked.persona, asked.watch))
     if asked.containing:
         own = own.where(watches.c.id.in_(_containing(db, asked, asked.containing)))
@@ -62,7 +63,9 @@ def listed(db: sa.Connection, asked: ListWatches, now: datetime) -> Watches:
     waiting = sa.select(tracks.c.watch).where(tracks.c.watch.in_(ids), tracks.c.waiting)
     new_hits = Counter(db.scalars(waiting))
     return Watches(
-        watches=tuple(_watch(r, places[r.id], offers[r.id], new_hits[r.id], now) for r in shown),
+        watches=tuple(
+            _watch(r, places[r.id], offers[r.id], new_hits[r.id], now, naming) for r in shown
+        ),
         more=len(rows) > asked.limit,
     )
 
@@ -108,7 +111,7 @@ def mark_shown(db: sa.Connection, shown: Rank) -> None:
     db.execute(tracks.update().where(own, tracks.c.url.in_(urls)).values(waiting=False))
 
 
-def histories(db: sa.Connection, asked: ListHistories, now: datetime) -> Histories:
+def histories(db: sa.Connection, asked: ListHistories, now: datetime, naming: Naming) -> Histories:
     own = sa.select(tracks).join(watches).where(_theirs(db, asked.persona, asked.watch))
     page = own.where(tracks.c.id > asked.after).order_by(tracks.c.id).limit(asked.limit + 1)
     rows, found, size = db.execute(page).all(), [], 0
@@ -118,7 +121,7 @@ def histories(db: sa.Connection, asked: ListHistories, now: datetime) -> Histori
             History(
                 id=row.id,
                 watch=row.watch,
-                shop=row.shop,
+                shop=naming.of(row.shop),
                 offer=Offer.model_validate_json(row.offer),
                 points=tuple(points),
                 appraisal=appraise(points, now),
@@ -136,18 +139,24 @@ def _theirs(db: sa.Connection, persona: str, watch: int | None) -> sa.ColumnElem
 
 
 def _watch(
-    row: Row, places: Sequence[Row], offers: Sequence[Offer], new_hits: int, now: datetime
+    row: Row,
+    places: Sequence[Row],
+    offers: Sequence[Offer],
+    new_hits: int,
+    now: datetime,
+    naming: Naming,
 ) -> Watch:
     terms, wish = terms_of(row.terms), row.wish and Wish.model_validate_json(row.wish)
     urls = () if wish else tuple(source.target for source in places)
     active = row.runs_until > now
     dues = [source.due_at for source in places if source.due_at and active]
-    problems = (f"{source.shop}: {source.problem}" for source in places if source.problem)
+    problems = (f"{naming.of(one.shop)}: {one.problem}" for one in places if one.problem)
     return Watch(
         id=row.id,
         title=terms.title or (wish.words if wish else offers[0].title if offers else urls[0]),
         wish=wish,
         urls=urls,
+        shops=() if wish else tuple(naming.of(source.shop) for source in places),
         terms=terms,
         state="active" if active else "paused" if terms.paused else "ended",
         checked_at=max(filter(None, (source.checked_at for source in places)), default=None),

@@ -127,9 +127,8 @@ def _add(
         db.execute(sources.insert(), source | {"added_at": now, "due_at": now + FIRST_CHECK})
     for (url, shop), past in {_page(past.url): past for past in plan.histories}.items():
         if wish or url in pages:
-            _adopt_history(
-                db, watch, past.shop or shop, past.url if wish else url, past, terms, now
-            )
+            where = (past.shop or shop, past.url) if wish else (shop, url)
+            _adopt_history(db, watch, *where, past, terms, now)
     return watch, True
 
 

@@ -7,13 +7,16 @@ from datetime import timedelta
 import pytest
 from aiohttp import web
 
+from agents.monitor import inbox
 from agents.privacy.doors.web.pictures import Pictures
+from agents.privacy.store import persona_named
 from agents.runtime.settings import NetworkSettings
+from ontology.alerts import Alert
 from scenarios.market.goods import all_goods
 from scenarios.market.market import serving
 from scenarios.market.pictures import picture
 from tests.society.browsing import with_pictures
-from tests.society.support import get, post, search, shop
+from tests.society.support import get, hits_page, post, search, shop
 
 pytestmark = pytest.mark.embedded
 PNG = picture(all_goods()[0])
@@ -174,3 +177,31 @@ async def test_the_feed_s_address_is_shown_and_revoked(society, api):
     await page(api, path)
     await page(api, "/you/feed/revoke", revoke="1")
     await page(api, path, 404)
+
+
+async def test_the_inbox_pages_back_to_its_first_alert(society, api):
+    titles = ["lamp"]
+    async with shop(society, lambda _: hits_page(*titles)):
+        await post(api, "/api/watches", query="lamp")
+        await post(api, "/api/checks")
+        titles.append("lamp shade")
+        await post(api, "/api/checks")
+    [first] = (await get(api, "/api/alerts"))["items"]
+    persona = await society.agents["privacy"].database.run(persona_named, "owner", "default")
+    for _ in range(100):
+        copy = Alert(**first | {"title": "later"})
+        await society.agents["monitor"].database.run(inbox.file, persona, copy)
+    path, counts = "/alerts", []
+    while path:
+        text = await page(api, path)
+        counts.append(text.count('<li class="entry'))
+        path = "".join(re.findall(r'href="(/alerts\?before=\d+)"', text))
+    assert counts == [50, 50, 1]
+    assert first["title"] in text
+
+
+async def test_a_watched_page_is_named_after_its_shop(demo, api, market):
+    watch = await post(api, "/api/watches", url=f"{market['larder'].url}/item/1", below=10_000)
+    await post(api, "/api/checks")
+    for path in ("/", "/watches", f"/watches/{watch['id']}", "/alerts"):
+        assert "Larder &amp; Lamp" in await page(api, path)

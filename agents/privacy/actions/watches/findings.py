@@ -20,6 +20,7 @@ IN_CHAT = 10
 
 class AlertArguments(ListArguments):
     latest: bool = Field(False, description="The latest `limit` alerts, in place of the first.")
+    before: watching.Serial | None = Field(None, description="Only alerts older than this one.")
 
 
 class HistoryArguments(ListArguments, AnyWatch):
@@ -34,7 +35,9 @@ def _latest(words: str) -> dict[str, Any]:
 async def list_alerts(caller: Caller, arguments: AlertArguments) -> Result:
     """The persona's alerts, oldest first."""
     after = None if arguments.latest else int(arguments.cursor or 0)
-    asked = watching.ListAlerts(persona=caller.persona, after=after, limit=arguments.limit)
+    asked = watching.ListAlerts(
+        persona=caller.persona, after=after, before=arguments.before, limit=arguments.limit
+    )
     inbox = await query(caller.board, Role.MONITOR, asked, watching.Inbox)
     table = Table(("When", "What", "Price", "Why", "Link"), list(map(alert_row, inbox.alerts)))
     return Result(

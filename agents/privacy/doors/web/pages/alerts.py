@@ -8,21 +8,22 @@ from aiohttp import web
 from agents.privacy.actions.watches import findings
 from agents.privacy.doors.web import store
 from agents.privacy.doors.web.page import Tab, page
-from agents.privacy.doors.web.visit import MOST_SHOWN, Visit
+from agents.privacy.doors.web.visit import Visit
 
 AT_A_TIME = 50
 
 
 @page("GET /alerts", tab=Tab("Alerts", "bell", 30))
 async def inbox(visit: Visit) -> web.Response:
-    shown = visit.shown(AT_A_TIME)
-    alerts = (await visit.data(findings.list_alerts, latest=True, limit=shown))["items"][::-1]
+    before = visit.request.query.get("before")
+    found = await visit.data(findings.list_alerts, latest=True, before=before, limit=AT_A_TIME + 1)
+    alerts = found["items"][::-1][:AT_A_TIME]
     database, persona = visit.agent.database, visit.caller.persona
     read_to = await database.run(store.read_to, persona)
     if alerts:
         await database.run(store.mark_read, persona, alerts[0]["id"])
-    more = len(alerts) == shown < MOST_SHOWN and shown + AT_A_TIME
-    return visit.render("alerts.html", alerts=alerts, read_to=read_to, more=more)
+    older = len(found["items"]) > AT_A_TIME and alerts[-1]["id"]
+    return visit.render("alerts.html", alerts=alerts, read_to=read_to, older=older)
 
 
 @page("GET /alerts/unread")
