@@ -19,6 +19,8 @@ class Role(StrEnum):
 # The gateway speaks for the doors that users run themselves.
 DOORS = frozenset({Role.PRIVACY, Role.GATEWAY})
 USUAL_ROLES = tuple(role for role in Role if role not in (Role.GATEWAY, Role.RELAY))
+# No role starts with it, so a user's account is never taken for an agent's.
+USER_PREFIX = "user-"
 _SHOP_PREFIX = f"{Role.VENDOR}-"
 
 

@@ -7,13 +7,18 @@ from aiohttp import web
 from agents.privacy import store
 from agents.privacy.actions import catalogue, is_command
 from agents.privacy.actions.declaration import Caller
-from agents.privacy.delivery.dispatch import Dispatch
 from agents.privacy.doors import api, chat
 from agents.privacy.doors.web.site import Site
 from agents.privacy.guidance.guide import Guide
 from agents.privacy.keyring import Keyring
 from agents.privacy.migrations import MIGRATIONS
 from agents.privacy.observatory.lookout import Lookout
+from agents.privacy.people.channels import Channels
+from agents.privacy.people.household import ChatAccounts, Household
+from agents.privacy.people.phone import OutsideAccount
+from agents.privacy.people.phones import Phones
+from agents.privacy.people.store import Roll, roll
+from agents.privacy.people.warden import Warden
 from agents.privacy.results import Result
 from agents.privacy.settings import WebSettings
 from agents.privacy.shop_news import ShopNews
@@ -37,23 +42,30 @@ class PrivacyAgent(SocietyAgent):
         owner_token: str,
         network: NetworkSettings,
         settings: WebSettings,
+        accounts: ChatAccounts,
+        phone: OutsideAccount | None,
     ) -> None:
         super().__init__(context)
         self.board.post = self.add(Keyring(self.database, self.board.post)).post
+        self.warden = self.add(Warden(self.database, self.board.post))
+        self.board.post = self.warden.post
+        self.household = Household(self, accounts)
+        self.phones = Phones(self, phone)
         self._site = Site(self, network, settings)
-        self.delivery = Dispatch(self, network)
+        self.delivery = Channels(self, network, self.phones)
         self.guide = self.add(Guide(self._push))
         self.importer = self.add(Importer())
         self.lookout = Lookout(self)
         self.web_address = settings.address(listener.getsockname()[1])
         self._listener = listener
         self._owner_token = owner_token
-        self._users: list[store.User] = []
+        self.roll = Roll({}, {}, {}, {})
 
     async def setup(self) -> None:
         await self.database.run(store.enrol, OWNER, self.context.owner, self._owner_token)
         await self.reload_users()
-        for user in self._users:
+        await self.warden.load()
+        for user in self.roll.by_name.values():
             await self.delivery.enrol(user)
         self.add(ShopNews(lambda line: self.say(self.context.owner, line)))
 
@@ -69,7 +81,7 @@ class PrivacyAgent(SocietyAgent):
         await web.SockSite(runner, self._listener).start()
 
     async def reload_users(self) -> None:
-        self._users = await self.database.run(store.all_users)
+        self.roll = await self.database.run(roll)
 
     def mood(self) -> Mood:
         return Mood('ready; say "help"')
@@ -77,7 +89,8 @@ class PrivacyAgent(SocietyAgent):
     def facts(self) -> dict[str, str]:
         lanes = self.delivery.lanes()
         failing = sum(lane.trouble is not None for lane in lanes)
-        return {"users": str(len(self._users)), "channels": f"{len(lanes)}, {failing} failing"}
+        users = str(len(self.roll.by_name))
+        return {"users": users, "channels": f"{len(lanes)}, {failing} failing"}
 
     def on_presence(self, person: str, client: str, kind: str) -> None:
         self.delivery.on_presence(person, client, kind)
@@ -86,11 +99,10 @@ class PrivacyAgent(SocietyAgent):
         self.delivery.subscribe()
 
     def knows(self, person: str) -> bool:
-        return any(user.jid == person for user in self._users)
+        return person in self.roll.by_jid
 
     def user_with_token(self, token: str) -> store.User | None:
-        digest = store.digest(token)
-        return next((user for user in self._users if user.token_digest == digest), None)
+        return self.roll.by_digest.get(store.digest(token))
 
     async def obey(self, caller: Caller, line: str) -> Result:
         """A typed command. The owner may also inspect this agent, as any other."""
@@ -103,11 +115,16 @@ class PrivacyAgent(SocietyAgent):
         return answered or await chat.obey(caller, line)
 
     def _push(self, caller: Caller, result: Result) -> None:
-        if caller.user.jid:
+        if caller.user.via == "phone":
+            self.phones.say(caller.user.name, chat.as_text(result))
+        elif caller.user.jid:
             self.say(caller.user.jid, chat.as_text(result))
 
     async def on_chat(self, person: str, line: str) -> str:
-        user = next(user for user in self._users if user.jid == person)
+        user = self.roll.by_jid.get(person)  # they may have been removed while the line waited
+        return await self.converse(user, line) if user else ""
+
+    async def converse(self, user: store.User, line: str) -> str:
         try:
             return chat.as_text(await self.obey(Caller(self, user, user.persona, "chat"), line))
         except Setback as setback:

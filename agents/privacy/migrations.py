@@ -116,6 +116,44 @@ def _end_personae(op: Operations) -> None:
     )
 
 
+def _create_people(op: Operations) -> None:
+    def required(name: str, kind: Any = sa.Text, **more: Any) -> sa.Column[Any]:
+        return sa.Column(name, kind, nullable=False, **more)
+
+    def user(*, primary_key: bool = True) -> sa.Column[Any]:
+        reference = sa.ForeignKey("users.name", ondelete="CASCADE")
+        return sa.Column("user", sa.Text, reference, primary_key=primary_key, nullable=False)
+
+    op.create_table(
+        "invitations",
+        required("name", primary_key=True),
+        required("digest"),
+        required("expires", sa.DateTime),
+    )
+    op.create_table(
+        "tokens",
+        user(),
+        required("name", primary_key=True),
+        required("digest"),
+        required("made", sa.DateTime),
+    )
+    op.create_table("phones", user(), required("jid", unique=True))
+    op.create_table(
+        "quotas", user(), required("kind", primary_key=True), required("most", sa.Integer)
+    )
+    persona = sa.ForeignKey("personae.id", ondelete="CASCADE")
+    op.create_table(
+        "suspensions", sa.Column("persona", sa.Text, persona, primary_key=True), required("watches")
+    )
+    op.create_table(
+        "measures",
+        required("id", sa.Integer, primary_key=True),
+        user(primary_key=False),
+        *map(required, ("persona", "kind", "reason")),
+        required("at", sa.DateTime),
+    )
+
+
 MIGRATIONS = (
     _create_tables,
     _create_ledger,
@@ -123,4 +161,5 @@ MIGRATIONS = (
     _note_contributors,
     _create_feeds,
     _end_personae,
+    _create_people,
 )

@@ -11,6 +11,23 @@ USUAL_PORT = 8322
 Pinned = Annotated[Hop, PlainValidator(read_card)]
 
 
+class PhoneSettings(Section):
+    """An ordinary account on any XMPP server, at which users reach the assistant."""
+
+    account: Annotated[str, Field(pattern=r"^[\w.+-]+@[\w.-]+$")] | None = None
+    password: str | None = Field(None, repr=False, coerce_numbers_to_str=True)
+    # By default, the domain's SRV records say where its server is.
+    host: str | None = None
+    port: Port | None = None
+    certificate: Path | None = None
+
+    @model_validator(mode="after")
+    def _can_log_in(self) -> Self:
+        if self.model_fields_set and not (self.account and self.password):
+            raise ValueError("give both account and password")
+        return self
+
+
 class WebSettings(Section):
     host: str = "127.0.0.1"
     port: Port | None = None

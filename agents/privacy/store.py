@@ -3,15 +3,18 @@
 import hashlib
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Literal
 
 import sqlalchemy as sa
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from agents.privacy import schema
+from agents.privacy.people import quotas
 from agents.runtime.database import upsert
 
 FIRST_PERSONA = "default"
 
-metadata = sa.MetaData()
+metadata = schema.metadata
 users = sa.Table(
     "users",
     metadata,
@@ -46,6 +49,8 @@ class User:
     jid: str | None
     token_digest: str | None
     persona: str
+    # How the user came in this time.
+    via: Literal["login", "token", "phone"] = "login"
 
 
 @dataclass(frozen=True)
@@ -60,7 +65,7 @@ def digest(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
-def enrol(db: sa.Connection, name: str, jid: str, token: str) -> None:
+def enrol(db: sa.Connection, name: str, jid: str | None, token: str) -> None:
     """Sets how a user gets in. A new user also gets a first persona."""
     access = {"jid": jid, "token_digest": digest(token)}
     if db.execute(users.update().filter_by(name=name).values(access)).rowcount:
@@ -71,6 +76,9 @@ def enrol(db: sa.Connection, name: str, jid: str, token: str) -> None:
 
 
 def add_persona(db: sa.Connection, user: str, name: str) -> str:
+    held = set(db.scalars(sa.select(personae.c.id).filter_by(user=user)))
+    if db.scalar(sa.select(users.c.persona).filter_by(name=user)) in held:  # one is always allowed
+        quotas.check(quotas.of(db, user), "personae", len(held) + 1)
     # The id is a public key: it says nothing of the user, and only this agent can prove it owns it.
     key = Ed25519PrivateKey.generate()
     persona = key.public_key().public_bytes_raw().hex()
@@ -89,6 +97,10 @@ def persona_named(db: sa.Connection, user: str, name: str) -> str | None:
 
 def keys_of(db: sa.Connection, ids: Collection[str]) -> dict[str, bytes]:
     return {row.id: row.key for row in db.execute(personae.select().where(personae.c.id.in_(ids)))}
+
+
+def user_of(db: sa.Connection, persona: str) -> str | None:
+    return db.scalars(sa.select(personae.c.user).filter_by(id=persona)).first()
 
 
 def persona_name(db: sa.Connection, persona: str) -> str | None:

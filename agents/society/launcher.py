@@ -22,6 +22,7 @@ from agents.runtime.database import UnusableDatabase
 from agents.runtime.link import CannotLogIn, WrongPassword
 from agents.runtime.outbound import Outbound
 from agents.runtime.ports import PortTaken, listen
+from agents.society.accounts import Accounts, outside_account
 from agents.society.errors import CannotStart
 from agents.society.folder import DataFolder, write_atomically
 from agents.society.mixing import key_of, open_cascade
@@ -154,8 +155,10 @@ class Society:
         listener = self._stack.enter_context(listen(web.host, web.port, preferred, "[web] port"))
         token = self.folder.secret(f"{OWNER}.token")
         context = await self.context_for(Role.PRIVACY)
+        accounts = Accounts(self.network, self.folder, self.settings.xmpp)
+        phone = outside_account(self.folder, self.settings.phone)
         cascade = await open_cascade(self.folder, self.settings.door, self.clock, self._stack)
-        door = PrivacyAgent(context, listener, token, self.settings.network, web)
+        door = PrivacyAgent(context, listener, token, self.settings.network, web, accounts, phone)
         if cascade:
             put_behind(door, cascade)
         await self._launch(door)

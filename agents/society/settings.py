@@ -15,7 +15,7 @@ from agents.gateway.settings import GatewaySettings
 from agents.learning.settings import LearningSettings
 from agents.monitor.settings import MonitorSettings
 from agents.navigation.settings import NavigationSettings
-from agents.privacy.settings import DoorSettings, WebSettings
+from agents.privacy.settings import DoorSettings, PhoneSettings, WebSettings
 from agents.relay.settings import RelaySettings
 from agents.runtime.settings import NetworkSettings, Port, Section
 from agents.society.errors import CannotStart
@@ -51,6 +51,7 @@ class XmppSettings(Section):
 class Settings(Section):
     web: WebSettings = WebSettings()
     xmpp: XmppSettings = XmppSettings()
+    phone: PhoneSettings = PhoneSettings()
     network: NetworkSettings = NetworkSettings()
     vendor: VendorSettings = VendorSettings()
     learning: LearningSettings = LearningSettings()

@@ -216,7 +216,7 @@ async def test_a_module_is_previewed_saved_and_removed(society, api):
     "action", [a for a in ACTIONS if a.name != "read_page"], ids=lambda a: a.name
 )
 async def test_only_the_owner_looks_after_shops(action, society):
-    guest = User(**vars(society.agents["privacy"]._users[0]) | {"name": "guest"})
+    guest = User(**vars(society.agents["privacy"].roll.by_name["owner"]) | {"name": "guest"})
     given = {
         name: "x" for name, field in action.arguments.model_fields.items() if field.is_required()
     }

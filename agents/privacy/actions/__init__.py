@@ -3,6 +3,7 @@
 from typing import Any
 
 from agents.privacy.actions import (
+    account,
     catalogue,
     catalogue_admin,
     channels,
@@ -11,6 +12,8 @@ from agents.privacy.actions import (
     feedback,
     login,
     navigation,
+    oversight,
+    people,
     personae,
     personae_ending,
     searching,
@@ -35,6 +38,8 @@ TOPICS: dict[str, tuple[Action[Any], ...]] = {
     "moving": transfer.ACTIONS,
     "notifications": (*channels.ACTIONS, *feed.ACTIONS),
     "shops": (*shops.ACTIONS, *shop_admin.ACTIONS),
+    "account": account.ACTIONS,
+    "people": (*people.ACTIONS, *oversight.ACTIONS),
     "society": society.ACTIONS,
 }
 ACTIONS = tuple(action for topic in TOPICS.values() for action in topic)

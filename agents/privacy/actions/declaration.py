@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from agents.privacy import store
 from agents.privacy.results import Result
+from agents.runtime.context import OWNER
 from behaviours.errors import Refused
 from behaviours.switchboard import Switchboard
 from ontology.content import Text, complaint
@@ -28,6 +29,15 @@ class Caller:
     @property
     def board(self) -> Switchboard:
         return self.agent.board
+
+    def require_login(self) -> None:
+        """Or a stolen token or phone could make a way in that outlives its revocation."""
+        if self.user.via != "login":
+            raise Refused("unauthorised", "do that in the web app or from your chat account here")
+
+    def require_owner(self, what: str) -> None:
+        if self.user.name != OWNER:
+            raise Refused("unauthorised", f"only the owner may {what}")
 
 
 class Arguments(BaseModel):

@@ -10,7 +10,6 @@ from pydantic import Field
 from agents.privacy.actions.declaration import Arguments, Caller, Command, action
 from agents.privacy.results import Result
 from agents.privacy.shop_wording import added_lines, page_lines, trial_lines
-from agents.runtime.context import OWNER
 from behaviours.errors import Failed, Refused
 from behaviours.registration import all_offering, providers
 from behaviours.request import query, request
@@ -89,7 +88,7 @@ def _shop(words: str) -> dict[str, Any]:
 )
 async def add_shop(caller: Caller, arguments: AddressArguments) -> Result:
     """Finds out how to search a shop, and answers once it can be searched."""
-    _require_owner(caller, "add shops")
+    caller.require_owner("add shops")
     asked = AddShop(address=arguments.url, rendered=arguments.browser)
     added = await _visit(caller, asked, ShopAdded)
     name = await _started(caller, added.module)
@@ -99,7 +98,7 @@ async def add_shop(caller: Caller, arguments: AddressArguments) -> Result:
 @action("DELETE /api/shops/{shop}", Command("remove shop NAME", "Stop searching a shop", _shop))
 async def remove_shop(caller: Caller, arguments: ShopArguments) -> Result:
     """Stops a shop's agent. Its module is kept under another name."""
-    _require_owner(caller, "remove shops")
+    caller.require_owner("remove shops")
     name, module = await _named(caller, arguments.shop)
     removed = await request(caller.board, Role.VENDOR, RemoveShop(module=module), ShopRemoved)
     line = f"Removed {name}. Its module is kept as shops/{removed.kept_as}."
@@ -112,21 +111,21 @@ async def remove_shop(caller: Caller, arguments: ShopArguments) -> Result:
 )
 async def check_shop(caller: Caller, arguments: CheckArguments) -> Result:
     """Tests a shop's module by a search."""
-    _require_owner(caller, "test modules")
+    caller.require_owner("test modules")
     return await _tried(caller, (await _module(caller, arguments.shop)).text, arguments.query)
 
 
 @action("POST /api/modules/preview")
 async def preview_module(caller: Caller, arguments: PreviewArguments) -> Result:
     """Tests the text of a module by a search, and saves nothing."""
-    _require_owner(caller, "test modules")
+    caller.require_owner("test modules")
     return await _tried(caller, arguments.text, arguments.query)
 
 
 @action("GET /api/shops/{shop}/module", Command("module NAME", "Show a shop's module", _shop))
 async def show_module(caller: Caller, arguments: ShopArguments) -> Result:
     """The text of a shop's module."""
-    _require_owner(caller, "see modules, as they may hold keys")
+    caller.require_owner("see modules, as they may hold keys")
     found = await _module(caller, arguments.shop)
     return Result([found.text.rstrip()], found.model_dump())
 
@@ -134,7 +133,7 @@ async def show_module(caller: Caller, arguments: ShopArguments) -> Result:
 @action("PUT /api/shops/{shop}/module")
 async def save_module(caller: Caller, arguments: SaveArguments) -> Result:
     """Replaces a shop's module, or makes a new one if `shop` is a new name that ends in .xml."""
-    _require_owner(caller, "change modules")
+    caller.require_owner("change modules")
     is_file = arguments.shop.lower().endswith(".xml")
     module = arguments.shop if is_file else (await _named(caller, arguments.shop))[1]
     await request(caller.board, Role.VENDOR, SaveModule(module=module, text=arguments.text), Done)
@@ -145,15 +144,11 @@ async def save_module(caller: Caller, arguments: SaveArguments) -> Result:
 @action("POST /api/readings", Command("read ADDRESS", "Show what I read from a page", _address))
 async def read_page(caller: Caller, arguments: ReadArguments) -> Result:
     """What is read from a product's page or a list, and from where."""
+    await caller.agent.warden.spend_search(caller.user.name, caller.persona)
     asked = ShowPage(address=arguments.url, listing=arguments.listing, rendered=arguments.browser)
     shown = await _visit(caller, asked, PageShown)
     lines = page_lines(shown, caller.agent.clock.now(), OFFERS_SHOWN)
     return Result(lines, shown.model_dump(mode="json"))
-
-
-def _require_owner(caller: Caller, what: str) -> None:
-    if caller.user.name != OWNER:
-        raise Refused("unauthorised", f"only the owner may {what}")
 
 
 async def _visit(caller: Caller, asked: Content, answer: type[C]) -> C:

@@ -6,7 +6,7 @@ from agents.runtime.context import OWNER
 from agents.runtime.xmltext import UNAVAILABLE, attribute
 from agents.society.xmpp.session import SESSION, Session
 from agents.society.xmpp.stream import CLIENT, StreamError, serialise
-from ontology.roles import Role, name_of, role_of
+from ontology.roles import USER_PREFIX, Role, name_of, role_of
 
 ROSTER = "jabber:iq:roster"
 DISCO = "http://jabber.org/protocol/disco"
@@ -24,7 +24,7 @@ _SERVICES = {
 
 
 class Router:
-    """The roster is shared: the owner sees every agent, and only the privacy agent sees people."""
+    """The owner sees every agent, a user the privacy agent, and only that agent sees people."""
 
     def __init__(self, domain: str) -> None:
         self._domain = domain
@@ -90,7 +90,7 @@ class Router:
         asked = iq[0].tag if len(iq) and iq.get("type") in ("get", "set") else ""
         if asked == f"{{{ROSTER}}}query" and iq.get("type") == "get":
             sender.wants_roster = True
-            contacts = self._agents if sender.bare == self._owner else set()
+            contacts = {agent for agent in self._agents if self._has_contact(sender.bare, agent)}
             sender.send(_reply(sender, iq, "result", self._roster(contacts)))
         elif asked in _SERVICES:
             sender.send(_reply(sender, iq, "result", _SERVICES[asked]))
@@ -110,8 +110,12 @@ class Router:
 
     def _sees(self, watcher: Session, subject: Session) -> bool:
         if role_of(subject.bare, self._domain):
-            return watcher.bare == self._owner
+            return self._has_contact(watcher.bare, subject.bare)
         return role_of(watcher.bare, self._domain) is Role.PRIVACY or watcher.bare == subject.bare
+
+    def _has_contact(self, person: str, agent: str) -> bool:
+        is_assistant = role_of(agent, self._domain) is Role.PRIVACY
+        return person == self._owner or (is_assistant and person.startswith(USER_PREFIX))
 
     def _all(self) -> list[Session]:
         return [session for account in self._sessions.values() for session in account.values()]

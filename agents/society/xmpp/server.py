@@ -9,6 +9,7 @@ from contextlib import asynccontextmanager
 from agents.society.xmpp.router import Router
 from agents.society.xmpp.session import Session
 from agents.society.xmpp.stream import StreamError
+from ontology.roles import USER_PREFIX
 
 LOOPBACK = "127.0.0.1"
 LOGIN_SECONDS = 120  # a person may have to confirm the certificate first
@@ -33,7 +34,10 @@ async def serve(
                 await session.log_in(tls, accepts)
             router.join(session)
             while True:
-                router.route(session, await session.receive())
+                stanza = await session.receive()
+                if session.bare.startswith(USER_PREFIX) and not session.has_account():
+                    raise StreamError("not-authorized")  # the user has been removed
+                router.route(session, stanza)
         except StreamError as error:
             condition = str(error)
         except (EOFError, OSError):

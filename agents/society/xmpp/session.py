@@ -5,6 +5,7 @@ import base64
 import secrets
 import ssl
 from collections.abc import Callable
+from functools import partial
 from xml.etree.ElementTree import Element
 
 from agents.runtime.xmltext import attribute, text
@@ -27,6 +28,7 @@ class Session:
         self.presence: Element | None = None  # the latest one, while available
         self.greeted: set[str] = set()  # the accounts to tell when it leaves
         self.wants_roster = False
+        self.has_account: Callable[[], bool] = lambda: False
         self._reader = reader
         self._writer = writer
         self._domain = domain
@@ -92,6 +94,7 @@ class Session:
                     auth = await self.receive()
                 name, password = self._credentials(auth.text or "")
                 if accepts(name, password):
+                    self.has_account = partial(accepts, name, password)
                     self.send(f'<success xmlns="{SASL}"/>')
                     return name
             self.send(f'<failure xmlns="{SASL}"><not-authorized/></failure>')

@@ -19,6 +19,8 @@ async def by_token(visit: Visit) -> web.Response:
     user = visit.agent.user_with_token(visit.form.get("token", "").strip(' \t\r\n",'))
     if user is None:
         return _turn_away(visit, "That is not a token of this Shopfolk.")
+    if user.via != "login":  # the session would outlive its revocation
+        return _turn_away(visit, "That is an API token. Give your login token.")
     return await _admit(visit, user)
 
 
@@ -52,7 +54,10 @@ def _turn_away(visit: Visit, why: str) -> web.Response:
 
 
 async def _admit(visit: Visit, user: User) -> web.Response:
-    response = visit.redirect(_onward(visit))
+    return await begin_session(visit, user, visit.redirect(_onward(visit)))
+
+
+async def begin_session(visit: Visit, user: User, response: web.Response) -> web.Response:
     response.set_cookie(
         guards.COOKIE,
         await visit.agent.database.run(store.begin_session, user, visit.now),
