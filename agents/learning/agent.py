@@ -23,8 +23,10 @@ from behaviours.registration import providers
 from behaviours.sourcing import Delivery, Listener, may_serve, shop_names, source_from
 from behaviours.subscribe import Publisher
 from ontology.comparing import FetchRates, GiveRates, ShowRates, ShowYardstick, Yardstick
+from ontology.content import Done
 from ontology.management import Service
 from ontology.names import Names
+from ontology.personae import Describe, Description, Seed
 from ontology.progress import FollowSearch, Progress
 from ontology.protocols import QUERY
 from ontology.roles import Role
@@ -83,6 +85,8 @@ class LearningAgent(SocietyAgent):
         self.serve(Correct, self._correct, doors)
         self.serve(SetRule, self._set_rule, doors)
         self.serve(ResetProfile, self._reset, doors)
+        self.serve(Describe, self._describe, doors, QUERY)
+        self.serve(Seed, self._seed, doors)
         self.serve(Share, lambda asked, _: self._community.share(asked), doors)
         self.serve(Suggest, lambda asked, _: self._community.suggest(asked), doors, QUERY)
         self.add(self._community.refitting)
@@ -214,6 +218,13 @@ class LearningAgent(SocietyAgent):
             return Yardstick()
         used = _currencies(await providers(self.board, SHOP_SERVICE))
         return Yardstick(table=table, home=self._settings.currency or commonest(used, table))
+
+    async def _describe(self, asked: Describe, sender: str) -> Description:
+        return await self.database.run(teaching.describe, self._profiles, asked.persona)
+
+    async def _seed(self, asked: Seed, sender: str) -> Done:
+        await self.database.run(teaching.seed, self._profiles, asked)
+        return Done()
 
     async def _blocked(self, persona: str) -> Names:
         return Names.under("block", await self.database.run(store.rules_of, persona))

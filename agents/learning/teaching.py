@@ -4,13 +4,14 @@ from collections.abc import Collection, Sequence
 
 import sqlalchemy as sa
 
-from agents.learning import contributions, journal, lists, rules, store
+from agents.learning import contributions, descriptors, journal, lists, rules, store
 from agents.learning.learner import Reaction
 from agents.learning.profiles import Profiles
 from agents.learning.ranking import described, in_view, new_reactions
 from agents.learning.taste import Taste
 from agents.learning.taste.correcting import Target, checked, has_ends, meant
 from behaviours.errors import Refused
+from ontology.personae import Description, Seed
 from ontology.shopping import Feedback, Hit, Noted, Results
 from ontology.taste import Correct, Profile, Restore, Restored, SetRule
 
@@ -94,6 +95,17 @@ def reset(db: sa.Connection, profiles: Profiles, persona: str) -> Profile:
     """The rules stay, or a blocked shop would hear the next query."""
     store.erase_taste(db, persona)
     return profiles.show(db, persona)
+
+
+def describe(db: sa.Connection, profiles: Profiles, persona: str) -> Description:
+    """The temperatures have no traits."""
+    taste = profiles.of(db, persona)
+    return Description(levels=descriptors.describe(taste) if isinstance(taste, Taste) else {})
+
+
+def seed(db: sa.Connection, profiles: Profiles, asked: Seed) -> None:
+    if isinstance(taste := profiles.of(db, asked.persona), Taste):
+        profiles.put(db, asked.persona, descriptors.seeded(taste.state(), asked.descriptor))
 
 
 def _learn(db: sa.Connection, profiles: Profiles, feedback: Feedback, results: Results) -> None:

@@ -154,6 +154,18 @@ def _create_people(op: Operations) -> None:
     )
 
 
+def _rotate_personae(op: Operations) -> None:
+    persona = sa.ForeignKey("personae.id", ondelete="CASCADE")
+    op.create_table(
+        "errands",
+        sa.Column("persona", sa.Text, persona, primary_key=True),
+        sa.Column("kind", sa.Text, primary_key=True),
+        sa.Column("due", sa.DateTime, nullable=False),
+        sa.Column("plan", sa.Text, nullable=False),
+        sa.Column("heir", sa.Text, sa.ForeignKey("personae.id", ondelete="SET NULL")),
+    )
+
+
 MIGRATIONS = (
     _create_tables,
     _create_ledger,
@@ -162,4 +174,5 @@ MIGRATIONS = (
     _create_feeds,
     _end_personae,
     _create_people,
+    _rotate_personae,
 )

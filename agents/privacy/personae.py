@@ -2,6 +2,7 @@
 
 import sqlalchemy as sa
 
+from agents.privacy.people.measures import measures
 from agents.privacy.store import add_persona, metadata, persona_named, personae, users
 from agents.runtime.database import upsert
 from behaviours.errors import Refused
@@ -65,6 +66,12 @@ def rename(db: sa.Connection, user: str, name: str, new: str) -> None:
     persona = named(db, user, name)
     _check_free(db, user, new)
     db.execute(personae.update().filter_by(id=persona).values(name=new))
+    rename_in_record(db, user, name, new)
+
+
+def rename_in_record(db: sa.Connection, user: str, name: str, new: str) -> None:
+    """The record of the owner's measures outlives a persona, so it goes by name."""
+    db.execute(measures.update().filter_by(user=user, persona=name).values(persona=new))
 
 
 def successor(db: sa.Connection, user: str, persona: str) -> str:

@@ -14,6 +14,7 @@ from agents.monitor.agent import MonitorAgent
 from agents.navigation.keeper import NavigationKeeper
 from agents.privacy.agent import PrivacyAgent
 from agents.privacy.cascade.own_door import put_behind
+from agents.privacy.lifecycle.rotation import Rotation
 from agents.privacy.settings import USUAL_PORT
 from agents.relay.agent import RelayAgent
 from agents.runtime.agent import SocietyAgent
@@ -159,6 +160,7 @@ class Society:
         phone = outside_account(self.folder, self.settings.phone)
         cascade = await open_cascade(self.folder, self.settings.door, self.clock, self._stack)
         door = PrivacyAgent(context, listener, token, self.settings.network, web, accounts, phone)
+        door.add(Rotation(door))
         if cascade:
             put_behind(door, cascade)
         await self._launch(door)

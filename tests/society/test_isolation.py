@@ -36,7 +36,7 @@ OWN = {
     *("autopilot_act", "autopilot_cancel", "autopilot_undo"),
     *("add_channel", "channels", "schedule", "change_schedule", "feed", "revoke_feed"),
     *("account", "chat_account", "tokens", "new_token", "pair", "unpair", "new_login"),
-    *("login_link", "export_me", "forget_me"),
+    *("login_link", "export_me", "forget_me", "show_rotation", "rotate_persona", "stop_rotating"),
 }
 VIEWS = (
     "personae watches alerts history channels schedule profile tokens account feed navigation "
@@ -80,7 +80,13 @@ def arguments_for(action, hers, demo):
     plain = {"query": "tea", "action": "remove", "change": "more", "stance": "block", "on": True}
     plain |= {"table": "x", "pmml": "<PMML/>", "device": "tv", "turn": 1, "candidate": 1}
     plain |= {"content": f"{url}/p/1", "url": url, "shop": "larder", "text": "x", "name": "mine"}
-    plain |= {"reference": "1", "id": "0123456789ab", "reason": "x", "to": "other"}
+    plain |= {
+        "reference": "1",
+        "id": "0123456789ab",
+        "reason": "x",
+        "to": "other",
+        "descriptor": {},
+    }
     fields = action.arguments.model_fields
     given = {name: plain.get(name) for name, field in fields.items() if field.is_required()}
     if action.name in NAMING:

@@ -19,12 +19,12 @@ if TYPE_CHECKING:
 
 async def forget_user(agent: "PrivacyAgent", user: str) -> list[str]:
     """The account too, with every row that refers to it."""
-    for lane in agent.delivery.lanes(user):
-        await agent.delivery.remove(lane)
+    await agent.delivery.dismiss(user)
     return await asyncio.shield(_forget(agent, lambda db: store.erase_user(db, user)))
 
 
 async def forget_all_but_login(agent: "PrivacyAgent", user: str) -> list[str]:
+    await agent.phones.unpair(user)
     for lane in agent.delivery.lanes(user):
         if lane.channel.url != CHAT:
             await agent.delivery.remove(lane)
@@ -40,4 +40,5 @@ async def _forget(agent: "PrivacyAgent", erase: Callable[[sa.Connection], list[s
     await agent.reload_users()
     for persona in gone:
         agent.guide.courses.pop(persona, None)
+        agent.importer.forget(persona)
     return await keyring_of(agent).erasure.finish(gone)

@@ -2,8 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+import sqlalchemy as sa
+
 from agents.privacy import personae
 from agents.privacy.keyring import keyring_of
+from agents.privacy.lifecycle import errands
 from agents.privacy.transfer.listing import all_watches
 from behaviours.request import request
 from ontology.catalogue import ShareLogs
@@ -26,7 +29,7 @@ async def retire(agent: "PrivacyAgent", user: str, persona: str) -> int:
     for watch in running:
         pause = EditWatch(persona=persona, watch=watch.id, terms=Terms(paused=True))
         await request(board, Role.MONITOR, pause, Done)
-    await run(personae.retire, user, persona)
+    await run(_mark_retired, user, persona)
     keyring_of(agent).drop(persona)
     await agent.reload_users()
     return len(running)
@@ -41,3 +44,8 @@ async def stop_sharing(agent: "PrivacyAgent", user: str, persona: str) -> None:
         await request(board, Role.LEARNING, Share(persona=persona, on=False), Profile)
         await request(board, Role.CATALOGUE, ShareLogs(persona=persona, sharing=False), Done)
         await run(personae.release, persona, claims)
+
+
+def _mark_retired(db: sa.Connection, user: str, persona: str) -> None:
+    personae.retire(db, user, persona)
+    errands.drop_all(db, persona)

@@ -6,7 +6,7 @@ from typing import Literal
 import sqlalchemy as sa
 
 from agents.privacy import store
-from agents.privacy.personae import active, contributors, retired
+from agents.privacy.personae import active, contributors, rename_in_record, retired
 from agents.privacy.store import metadata, personae, users
 from ontology.personae import KEEPERS
 
@@ -36,8 +36,9 @@ def keys_of(db: sa.Connection, ids: Collection[str]) -> dict[str, tuple[bytes, S
 def erase_personae(db: sa.Connection, user: str, only: str | None = None) -> list[str]:
     """One persona of a user, or all. The user is left with one to shop as."""
     rows = db.execute(personae.select().filter_by(user=user)).all()
-    gone = {row.id: row.key for row in rows if only in (None, row.id)}
-    for persona, key in gone.items():
+    gone = {row.id: (row.name, row.key) for row in rows if only in (None, row.id)}
+    for persona, (name, key) in gone.items():
+        rename_in_record(db, user, name, "(forgotten)")
         db.execute(
             erasures.insert(), [{"persona": persona, "role": r, "key": key} for r in KEEPERS]
         )

@@ -88,6 +88,9 @@ class Importer(Supervised):
         self.spawn(self._attend(job, self._read(job, persona, content, preview)))
         return job
 
+    def forget(self, persona: str) -> None:
+        self._latest.pop(persona, None)
+
     def confirm(self, persona: str, job: Import) -> None:
         if job.state == "preview":
             job.state = "adding"
