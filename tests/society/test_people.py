@@ -96,6 +96,8 @@ async def test_quotas_count_over_all_personae(demo, api, clock):
         beyond = ("search lamp", "watch tea", "persona new work", "add channel json://127.0.0.1")
         for line in beyond:
             assert "your quota" in await say(ann.api, line, 429)
+        live = await ann.api.post("/searches/live", data={"query": "lamp"})
+        assert "your quota" in await live.text()
         imported = await post(ann.api, "/api/import", content=f"{demo.market['larder'].url}/p/1")
         assert "your quota" in imported["problem"]
         await say(ann.api, f"unwatch {lamp['id']}")
@@ -125,6 +127,8 @@ async def test_the_owner_suspends_and_unmasks_and_the_user_is_told(demo, api):
         assert await states() == ["paused", "paused"]
         for line in ("search tea", "watch tea", f"resume {running['id']}", "check", "buy 1"):
             assert "suspended" in await chat.ask(line)
+        live = await ann.api.post("/searches/live", data={"query": "tea"})
+        assert "suspended" in await live.text()
         await say(api, f"reinstate {id_}")
         assert await states() == ["active", "paused"]
         await say(ann.api, "search tea")

@@ -6,8 +6,6 @@ from agents.privacy.actions.catalogue import PATIENCE
 from agents.privacy.actions.declaration import Arguments, Caller, Command, ListArguments, action
 from agents.privacy.results import Result, Table
 from agents.privacy.wording import counted
-from agents.runtime.context import OWNER
-from behaviours.errors import Refused
 from behaviours.request import query, request
 from ontology import catalogue as said
 from ontology.content import Content, Done, Text
@@ -55,7 +53,7 @@ async def catalogues(caller: Caller, arguments: ListArguments) -> Result:
 )
 async def add_catalogue(caller: Caller, arguments: AddArguments) -> Result:
     """Adds a catalogue, or replaces the one of that name."""
-    _check_owner(caller)
+    caller.require_owner("change the catalogues")
     await _ask(caller, said.AddCatalogue(name=arguments.name, csv=arguments.csv))
     return Result([f"Added. Say: browse {arguments.name}."], {"name": arguments.name})
 
@@ -66,7 +64,7 @@ async def add_catalogue(caller: Caller, arguments: AddArguments) -> Result:
 )
 async def remove_catalogue(caller: Caller, arguments: NameArguments) -> Result:
     """Removes a catalogue that is not a file."""
-    _check_owner(caller)
+    caller.require_owner("change the catalogues")
     await _ask(caller, said.RemoveCatalogue(name=arguments.name))
     return Result(["Removed."])
 
@@ -114,7 +112,7 @@ async def forget_browsing(caller: Caller, arguments: Arguments) -> Result:
 async def viewings(caller: Caller, arguments: ViewingsArguments) -> Result:
     """The persona's viewings."""
     if arguments.everyone:
-        _check_owner(caller)
+        caller.require_owner("see everybody's viewings")
     asked = said.ListBookings(persona=caller.persona, everyone=arguments.everyone)
     page, cursor = arguments.page(
         (await query(caller.board, Role.CATALOGUE, asked, said.Bookings)).bookings
@@ -137,11 +135,6 @@ async def cancel_viewing(caller: Caller, arguments: ViewingArguments) -> Result:
 
 async def _ask(caller: Caller, content: Content) -> None:
     await request(caller.board, Role.CATALOGUE, content, Done, PATIENCE)
-
-
-def _check_owner(caller: Caller) -> None:
-    if caller.user.name != OWNER:
-        raise Refused("unauthorised", "only the owner may do that")
 
 
 ACTIONS = (

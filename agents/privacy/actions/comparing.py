@@ -11,7 +11,6 @@ from agents.privacy.actions.searching import hit_data, hit_item, latest, recalle
 from agents.privacy.narrowing import by_total
 from agents.privacy.results import Block, NumberedList, Result
 from agents.privacy.wording import conversion_notes, counted
-from agents.runtime.context import OWNER
 from behaviours.errors import Refused
 from behaviours.request import query, request
 from ontology.comparing import FetchRates, GiveRates, Rates, ShowRates, TableText
@@ -94,8 +93,7 @@ async def fetch_rates(caller: Caller, arguments: Arguments) -> Result:
 
 
 async def _changed(caller: Caller, change: GiveRates | FetchRates) -> Result:
-    if caller.user.name != OWNER:
-        raise Refused("unauthorised", "the rates are everybody's, so only the owner changes them")
+    caller.require_owner("change the rates, which are everybody's")
     return _shown(caller, await request(caller.board, Role.LEARNING, change, Rates, LONGEST_FETCH))
 
 

@@ -162,8 +162,7 @@ async def society_trace(caller: Caller, arguments: OneConversation) -> Result:
 
 
 async def _look(caller: Caller, trusting: timedelta) -> Lookout:
-    if caller.user.name != OWNER:
-        raise Refused("unauthorised", "only the owner may look at the society")
+    caller.require_owner("look at the society")
     lookout = caller.agent.lookout
     await lookout.look(trusting)
     lookout.contents.keep_for(await caller.agent.database.run(store.personae_of, OWNER))

@@ -22,6 +22,7 @@ from ontology.roles import Role
 from ontology.shopping import Feedback, Rank, Search
 from ontology.watching import AddWatches, CheckWatches, EditWatch, PickPrice, Terms
 
+EDITS_AT_ONCE = 20
 _COUNTED = (Search, FollowSearch, AddWatches)
 # What reaches shops, or teaches what others may share. Reading and erasing stay open.
 _BARRED = (*_COUNTED, Browse, Reply, Rank, Feedback, CheckWatches, EditWatch, PickPrice)
@@ -93,10 +94,13 @@ class Warden(Standby):
             raise Refused("unauthorised", why)
 
     async def _set_paused(self, persona: str, watches: list[int], *, paused: bool) -> None:
-        for watch in watches:
+        async def edit(watch: int) -> None:
             with suppress(Refused):  # removed meanwhile
                 asked = EditWatch(persona=persona, watch=watch, terms=Terms(paused=paused))
                 await request(self.board, Role.MONITOR, asked, Done)
+
+        for start in range(0, len(watches), EDITS_AT_ONCE):
+            await asyncio.gather(*map(edit, watches[start : start + EDITS_AT_ONCE]))
 
     async def _count_and_send(self, opening: Envelope, persona: str) -> None:
         conversations, key = self.board.conversations, (opening.conversation_id, opening.receiver)
