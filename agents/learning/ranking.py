@@ -1,5 +1,6 @@
 """Merges the shops' hits into one list, and turns feedback on it into reactions."""
 
+from bisect import bisect
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import count
@@ -17,6 +18,8 @@ from ontology.sourcing import Wish
 from ontology.taste import LearnerName
 
 MAX_HITS = 1000
+# How many hits past a removed one the shopper is taken to have seen.
+READ_AHEAD = 2
 
 
 def rank(
@@ -116,4 +119,10 @@ def in_view(
         kept = {index for index, hit in enumerate(hits) if hit.id not in meant} - out - unseen
         # Who clears the screen has kept nothing to compare with, so what follows stands in.
         out |= unseen if kept else set()
-    return [index for index, hit in enumerate(hits) if hit.id in meant or index not in out]
+    chosen = [index for index, hit in enumerate(hits) if hit.id in meant]
+    rivals = [index for index, hit in enumerate(hits) if hit.id not in meant and index not in out]
+    if removing and chosen:
+        # Hits far below were not looked at. They are the dearer ones, so to count them as kept
+        # would read any removal near the top as a wish to pay more.
+        rivals = rivals[: bisect(rivals, chosen[-1]) + max(len(chosen), READ_AHEAD)]
+    return sorted(chosen + rivals)

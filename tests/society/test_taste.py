@@ -176,3 +176,14 @@ async def test_the_temperatures_can_be_chosen(folder, xmpp, market, clock):
         assert await get(api, "/api/profile") == profile
         assert "average price" in await say(api, "why 1")
         assert "cannot be corrected" in await say(api, "like tea", 400)
+
+
+async def test_a_removal_near_the_top_of_a_page_is_no_wish_to_pay_more(demo, api):
+    found = await post(api, "/api/searches", query="coffee grinder")
+    products = list(dict.fromkeys(hit["group"] for hit in found["hits"]))
+    removed = [str(hit["id"]) for hit in found["hits"] if hit["group"] in products[1:3]]
+    form = {"hits": " ".join(removed), "folded_to": products[19]}
+    await api.post(f"/searches/{found['id']}/remove", data=form, raise_for_status=True)
+    learned = await weights(api)
+    assert learned
+    assert "leans to a high price" not in learned
