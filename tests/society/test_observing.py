@@ -37,6 +37,14 @@ async def test_a_search_is_traced_with_its_bids_and_without_contents(demo, api):
     assert (await get(api, LATEST, shops=2))["lifelines"][-1] == "shops"
 
 
+async def test_a_followed_search_ends_well(demo, api):
+    await (await api.post("/searches/live", data={"query": "oolong"})).read()
+    listed = (await get(api, "/api/society/conversations"))["items"]
+    assert [(one["kind"], one["outcome"], one["failures"]) for one in listed] == [
+        ("FollowSearch", "done", 0)
+    ]
+
+
 async def test_only_the_owners_own_requests_are_revealed_and_not_for_long(demo, api, clock):
     await get(api, "/api/society")
     await search(api, "coffee")

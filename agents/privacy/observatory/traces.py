@@ -132,6 +132,8 @@ def _peers(conversation: Conversation) -> set[str]:
 
 
 def _outcome(conversation: Conversation) -> Outcome:
+    if conversation.is_unsubscribed:
+        return "done"
     closing = [one.act for one in conversation.passages if one.closes]
     if len(closing) < len(_peers(conversation)):
         return "open"

@@ -24,6 +24,13 @@ class Conversation:
         return self.passages[0]
 
     @property
+    def is_unsubscribed(self) -> bool:
+        """A subscription has no closing act: it ends well when its subscriber cancels."""
+        return self.opening.act is Act.SUBSCRIBE and any(
+            one.act is Act.CANCEL for one in self.passages
+        )
+
+    @property
     def is_routine(self) -> bool:
         """Leases, presses and the queries behind each page view would crowd out all else."""
         first = self.opening
@@ -41,6 +48,8 @@ class Traffic:
     def add(self, passages: Iterable[Passage], now: datetime) -> None:
         for passage in passages:
             conversation = self._conversations.setdefault(passage.conversation, Conversation())
+            if passage.act is None and conversation.passages and conversation.is_unsubscribed:
+                continue  # no answer is missing
             conversation.passages.append(passage)
             self._held += 1
             if passage.act:
