@@ -97,9 +97,12 @@ class NavigationAgent(SocietyAgent):
                     self._publish(seat, pilot)
             return profile
 
-    async def _forget(self, wanted: ForgetPresses, sender: str) -> Done:
+    async def forget(self, persona: str) -> None:
         async with self._in_turn:
-            await self._fleet.forget(wanted.persona)
+            await self._fleet.forget(persona)
+
+    async def _forget(self, wanted: ForgetPresses, sender: str) -> Done:
+        await self.forget(wanted.persona)
         return Done()
 
     async def _save(self) -> None:

@@ -54,7 +54,14 @@ devices = sa.Table(
     sa.Column("budget", sa.JSON, nullable=False),
     sa.Column("weights", sa.LargeBinary),
 )
-history = sa.table("history", *map(sa.column, ("persona", "device", "number", *Entry._fields)))
+history = sa.Table(
+    "history",
+    metadata,
+    sa.Column("persona", sa.Text, primary_key=True),
+    sa.Column("device", sa.Text, primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True),
+    *(sa.Column(name, sa.Text, nullable=False) for name in Entry._fields),
+)
 
 
 class Seat(NamedTuple):

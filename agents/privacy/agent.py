@@ -11,6 +11,7 @@ from agents.privacy.doors import api, chat
 from agents.privacy.doors.web.site import Site
 from agents.privacy.guidance.guide import Guide
 from agents.privacy.keyring import Keyring
+from agents.privacy.lifecycle.rotation import Rotation
 from agents.privacy.migrations import MIGRATIONS
 from agents.privacy.observatory.lookout import Lookout
 from agents.privacy.people.channels import Channels
@@ -46,7 +47,10 @@ class PrivacyAgent(SocietyAgent):
         phone: OutsideAccount | None,
     ) -> None:
         super().__init__(context)
-        self.board.post = self.add(Keyring(self.database, self.board.post)).post
+        keyring = self.add(Keyring(self.database, self.board.post))
+        for behaviour in (*keyring.erasure.behaviours, Rotation(self)):
+            self.add(behaviour)
+        self.board.post = keyring.post
         self.warden = self.add(Warden(self.database, self.board.post))
         self.board.post = self.warden.post
         self.household = Household(self, accounts)

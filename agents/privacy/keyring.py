@@ -1,7 +1,6 @@
 """Every message that the door sends passes here, and is signed by the personae that it names."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
@@ -24,11 +23,6 @@ class Keyring(Standby):
         self.reroute(lambda envelope: envelope, send)
         self._keys: dict[str, Ed25519PrivateKey] = {}  # of active personae only
         self.erasure = Erasure(database, self.drop)
-
-    def set_agent(self, agent: Any) -> None:
-        super().set_agent(agent)
-        for behaviour in self.erasure.behaviours:
-            agent.add(behaviour)
 
     def drop(self, persona: str) -> None:
         self._keys.pop(persona, None)

@@ -11,10 +11,9 @@ from agents.directory.agent import DirectoryAgent
 from agents.gateway.agent import GatewayAgent
 from agents.learning.agent import LearningAgent
 from agents.monitor.agent import MonitorAgent
-from agents.navigation.keeper import NavigationKeeper
+from agents.navigation.agent import NavigationAgent
 from agents.privacy.agent import PrivacyAgent
 from agents.privacy.cascade.own_door import put_behind
-from agents.privacy.lifecycle.rotation import Rotation
 from agents.privacy.settings import USUAL_PORT
 from agents.relay.agent import RelayAgent
 from agents.runtime.agent import SocietyAgent
@@ -120,7 +119,7 @@ class Society:
             await self._launch(CatalogueAgent(context, catalogue, self.folder.catalogues))
         if Role.NAVIGATION in self._roles:
             context = await self.context_for(Role.NAVIGATION)
-            await self._launch(NavigationKeeper(context, self.settings.navigation))
+            await self._launch(NavigationAgent(context, self.settings.navigation))
         await self._launch_mixes()
         if Role.PRIVACY in self._roles:
             await self._open_doors()
@@ -160,7 +159,6 @@ class Society:
         phone = outside_account(self.folder, self.settings.phone)
         cascade = await open_cascade(self.folder, self.settings.door, self.clock, self._stack)
         door = PrivacyAgent(context, listener, token, self.settings.network, web, accounts, phone)
-        door.add(Rotation(door))
         if cascade:
             put_behind(door, cascade)
         await self._launch(door)
