@@ -206,7 +206,7 @@ async def test_a_shop_that_is_gone_is_named(society, api):
         pass
     assert statuses(await search(api, "tea")) == {"Mine": "unreachable"}
     await add_module(society, MODULE.format(name="Mine", url="http://127.0.0.1:99999", extra=""))
-    assert statuses(await search(api, "tea")) == {"Mine": "bad-address"}
+    assert statuses(await search(api, "tea")) == {"mine": "broken-module"}
 
 
 @pytest.mark.embedded

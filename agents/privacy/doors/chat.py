@@ -4,11 +4,12 @@ import re
 from difflib import get_close_matches
 
 from agents.privacy.actions import ACTIONS, TOPICS
-from agents.privacy.actions.declaration import Caller
+from agents.privacy.actions.declaration import Caller, Command
 from agents.privacy.results import Block, NumberedList, Result, Table
 from behaviours.errors import Refused
 
 _GREETINGS = ("help", "hi", "hello", "hey", "start", "")
+_FIRST_STEPS = ("search", "open", "buy", "remove", "why", "watch", "alerts", "add shop", "browse")
 _COMMANDS = {
     verb: (action, command)
     for action in ACTIONS
@@ -57,17 +58,27 @@ def _block(block: Block) -> str:
 
 def _help(asked: str) -> Result:
     topics = {
-        topic: [f"  {c.usage}: {c.help}" for action in actions for c in action.commands]
+        topic: [_usage(c) for action in actions for c in action.commands]
         for topic, actions in TOPICS.items()
     }
     if asked in topics:
         return Result(topics[asked])
     if asked in _COMMANDS:
-        command = _COMMANDS[asked][1]
-        return Result([f"{command.usage}: {command.help}"])
-    lines = [line for topic, usage in topics.items() for line in (topic.capitalize(), *usage)]
-    inspection = "Every agent also answers the owner's status, behaviours and conversations."
-    return Result(["I am Shopfolk, your shopping assistant.", *lines, inspection])
+        return Result([_usage(_COMMANDS[asked][1]).strip()])
+    if asked == "all":
+        return Result([line for name in topics for line in (name.capitalize(), *topics[name])])
+    return Result(
+        [
+            "I am Shopfolk, your shopping assistant.",
+            *(_usage(_COMMANDS[verb][1]) for verb in _FIRST_STEPS),
+            f'For more, say "help all", or "help" and a topic: {", ".join(topics)}.',
+            "Every agent also answers the owner's status, behaviours and conversations.",
+        ]
+    )
+
+
+def _usage(command: Command) -> str:
+    return f"  {command.usage}: {command.help}"
 
 
 def _suggestion(line: str) -> str:
