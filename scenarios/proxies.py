@@ -5,13 +5,15 @@ import subprocess
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from agents.society.xmpp.server import LOOPBACK
+from scenarios.play.script import BadScript
 from scenarios.prosody import free_port, wait_for_port
 
 PROGRAMS = {"socks5": "microsocks", "http": "tinyproxy"}
 EXITS = {"socks5": "127.0.0.2", "http": "127.0.0.3"}
+STAND_INS = {f"{kind}://proxy.example": kind for kind in PROGRAMS}
 
 
 class LocalProxy:
@@ -55,3 +57,18 @@ class LocalProxy:
         settings = self._folder / "tinyproxy.conf"
         settings.write_text("\n".join([*lines, ""]))
         return ["tinyproxy", "-d", "-c", str(settings)]
+
+
+def start_named(settings: dict[str, Any], stack: ExitStack) -> list[LocalProxy]:
+    """Starts a proxy for each stand-in under [network], and puts its address in its place."""
+    network = settings.get("network")
+    if not isinstance(network, dict):
+        return []
+    started = []
+    for key, written in network.items():
+        if kind := STAND_INS.get(str(written)):
+            if not LocalProxy.installed(kind):
+                raise BadScript(f"this scenario needs the program {PROGRAMS[kind]}")
+            started.append(stack.enter_context(LocalProxy(kind)))
+            network[key] = started[-1].url
+    return started

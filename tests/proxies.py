@@ -8,9 +8,13 @@ from scenarios.proxies import LocalProxy
 Seen = namedtuple("Seen", "path address port headers")
 
 
-def proxy(kind, login=None):
+def needs(kind):
     if not LocalProxy.installed(kind):
         pytest.skip("needs real proxies (Debian: microsocks, tinyproxy-bin)")
+
+
+def proxy(kind, login=None):
+    needs(kind)
     return LocalProxy(kind, login)
 
 

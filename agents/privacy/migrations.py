@@ -166,6 +166,15 @@ def _rotate_personae(op: Operations) -> None:
     )
 
 
+def _create_levels(op: Operations) -> None:
+    persona = sa.ForeignKey("personae.id", ondelete="CASCADE")
+    op.create_table(
+        "levels",
+        sa.Column("persona", sa.Text, persona, primary_key=True),
+        sa.Column("level", sa.Text, nullable=False),
+    )
+
+
 MIGRATIONS = (
     _create_tables,
     _create_ledger,
@@ -175,4 +184,5 @@ MIGRATIONS = (
     _end_personae,
     _create_people,
     _rotate_personae,
+    _create_levels,
 )

@@ -33,6 +33,7 @@ class ShopServer:
         self.stall = stall
         self.url = ""
         self.requests: deque[str] = deque(maxlen=1000)
+        self.visitors: deque[str | None] = deque(maxlen=1000)
         self._clock = clock
         self.app = web.Application(middlewares=[self._behave])
         self.app.router.add_get("/", self._home)
@@ -43,6 +44,7 @@ class ShopServer:
     @web.middleware
     async def _behave(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         self.requests.append(request.path_qs)
+        self.visitors.append(request.remote)
         match self.stall.trouble:
             case "is down":
                 raise web.HTTPServiceUnavailable

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import cast
 
@@ -16,16 +17,18 @@ from scenarios.person import Person
 from scenarios.play.diagram import diagram
 from scenarios.play.script import BadScript, Step, merged, read_script
 from scenarios.play.stage import OPENING_TIME, Stage, Unmet
+from scenarios.proxies import start_named
 
 
 async def play(path: Path, show: Callable[[str], None], *, diagrams: bool = False) -> bool:
     """Whether every expectation was met."""
     script = read_script(path)
     ports = {"web": {"port": 0}, "xmpp": {"port": 0}}
-    settings = settings_from(merged(ports, script.settings), path)
     clock = SteppedClock(OPENING_TIME, running=True)
     messages: list[Envelope] = []
-    with tempfile.TemporaryDirectory(prefix="shopfolk-") as folder:
+    with tempfile.TemporaryDirectory(prefix="shopfolk-") as folder, ExitStack() as stack:
+        proxies = start_named(script.settings, stack)
+        settings = settings_from(merged(ports, script.settings), path)
         async with (
             open_market(clock, script.seed) as market,
             DemoSociety(
@@ -36,6 +39,7 @@ async def play(path: Path, show: Callable[[str], None], *, diagrams: bool = Fals
             # However busy the machine, no suggestion is left out of the dialogue.
             cast(PrivacyAgent, society.agents["privacy"]).guide.moment = 10
             stage = Stage(society, clock, owner, show)
+            stage.proxies = proxies
             await stage.settle()
             failures = 0
             for step in script.steps:

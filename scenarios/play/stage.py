@@ -8,6 +8,7 @@ from scenarios.market.market import DemoSociety
 from scenarios.market.server import ShopServer
 from scenarios.person import Person
 from scenarios.play.script import BadScript
+from scenarios.proxies import LocalProxy
 
 OPENING_TIME = datetime(2027, 3, 1, 9, tzinfo=UTC)
 
@@ -26,6 +27,7 @@ class Stage:
         # What the owner has heard since the latest thing that anybody did.
         self.heard: list[str] = []
         self.lists: list[list[str]] = []
+        self.proxies: list[LocalProxy] = []
         self._clock = clock
         self._story_time = OPENING_TIME
 

@@ -13,6 +13,7 @@ from scenarios.person import Person
 from scenarios.play.player import play
 from scenarios.play.script import shipped
 from scenarios.process import access, shopfolk, started
+from tests.proxies import needs
 
 
 @pytest.mark.embedded
@@ -57,6 +58,8 @@ async def test_a_misspelt_setting_is_named(folder):
 async def test_each_shipped_scenario_passes(name, request):
     if "on Prosody" in shipped()[name].read_text():
         request.getfixturevalue("prosody")  # which skips where it is not installed
+    if "socks5://proxy.example" in shipped()[name].read_text():
+        needs("socks5")
     lines = []
     assert await play(shipped()[name], lines.append), "\n".join(lines)
 

@@ -31,6 +31,7 @@ OWN = {
     *("search", "more", "rates", "shops", "read_page", "start_import", "export"),
     *("answer", "resume_dialogue", "catalogues", "export_tree", "import_tree", "drop_tree"),
     *("forget_browsing", "viewings", "profile", "correct", "set_rule", "reset_profile"),
+    *("privacy_level", "set_privacy_level"),
     *("share", "suggestions", "list_personae", "new_persona", "list_watches", "list_alerts"),
     *("set_navigation", "navigation", "forget_presses", "device_step", "device_suggestions"),
     *("autopilot_act", "autopilot_cancel", "autopilot_undo"),
@@ -40,7 +41,7 @@ OWN = {
 }
 VIEWS = (
     "personae watches alerts history channels schedule profile tokens account feed navigation "
-    "viewings import dialogue"
+    "viewings import dialogue privacy"
 )
 
 
@@ -85,6 +86,7 @@ def arguments_for(action, hers, demo):
         "id": "0123456789ab",
         "reason": "x",
         "to": "other",
+        "level": "standard",
         "descriptor": {},
     }
     fields = action.arguments.model_fields

@@ -153,7 +153,14 @@ async def test_a_watch_raises_an_alert_and_no_page_has_a_serious_fault(demo, pag
         await examine()
     await page.goto("/")
     await expect(page.get_by_text("Target reached")).to_have_count(0)
-    for path in ("/shops", "/shops/demo-larder.xml", "/you", "/you/channels", "/you/rates"):
+    for path in (
+        "/shops",
+        "/shops/demo-larder.xml",
+        "/you",
+        "/you/channels",
+        "/you/privacy",
+        "/you/rates",
+    ):
         await page.goto(path)
         faults.extend(await serious_faults(page))
     await press(page, "Log out")

@@ -9,7 +9,7 @@ from aiohttp import web
 
 from agents.monitor import inbox
 from agents.privacy.doors.web.pictures import Pictures
-from agents.privacy.store import persona_named
+from agents.privacy.store import all_users, persona_named
 from agents.runtime.settings import NetworkSettings
 from ontology.alerts import Alert
 from scenarios.market.goods import all_goods
@@ -68,7 +68,9 @@ async def test_only_an_address_that_we_sealed_is_fetched(society, api):
     assert "/a" not in [request.path for request in requests]
 
 
-async def test_pictures_keep_to_the_address_rules(clock):
+async def test_pictures_keep_to_the_address_rules(society, clock):
+    database = society.agents["privacy"].database
+    [user] = await database.run(all_users)
     asked = []
 
     async def answer(request):
@@ -77,9 +79,12 @@ async def test_pictures_keep_to_the_address_rules(clock):
 
     app = web.Application()
     app.router.add_get("/a.png", answer)
-    pictures = Pictures(NetworkSettings(), clock)
+    pictures = Pictures(NetworkSettings(), clock, database)
     async with serving(app) as url, asynccontextmanager(pictures.running)(app):
-        assert await pictures.get(pictures.path(f"{url}/a.png").rpartition("/")[2]) is None
+        assert (
+            await pictures.get(pictures.path(f"{url}/a.png", url, user.persona).rpartition("/")[2])
+            is None
+        )
     assert asked == []
 
 

@@ -89,7 +89,7 @@ async def give_rates(caller: Caller, arguments: RatesArguments) -> Result:
 )
 async def fetch_rates(caller: Caller, arguments: Arguments) -> Result:
     """Fetches the European Central Bank's daily rates. Nothing else ever does."""
-    return await _changed(caller, FetchRates())
+    return await _changed(caller, FetchRates(private=await caller.is_private()))
 
 
 async def _changed(caller: Caller, change: GiveRates | FetchRates) -> Result:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar, get_type_hin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from agents.privacy import store
+from agents.privacy import levels, store
 from agents.privacy.results import Result
 from agents.runtime.context import OWNER
 from behaviours.errors import Refused
@@ -38,6 +38,9 @@ class Caller:
     def require_owner(self, what: str) -> None:
         if self.user.name != OWNER:
             raise Refused("unauthorised", f"only the owner may {what}")
+
+    async def is_private(self) -> bool:
+        return await self.agent.database.run(levels.is_private, self.persona)
 
 
 class Arguments(BaseModel):

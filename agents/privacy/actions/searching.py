@@ -60,16 +60,20 @@ class RecallArguments(Arguments, Narrowing):
 )
 async def search(caller: Caller, arguments: SearchArguments) -> Result:
     """Searches all shops, and ranks the hits by the persona's taste."""
-    asked = Search(persona=caller.persona, wish=arguments.wish())
+    asked = await _asked(caller, arguments)
     results = await request(caller.board, Role.LEARNING, asked, Results, LONGEST_SEARCH)
     return await show(caller, results)
+
+
+async def _asked(caller: Caller, arguments: SearchArguments) -> Search:
+    return Search(persona=caller.persona, wish=arguments.wish(), private=await caller.is_private())
 
 
 async def follow(
     caller: Caller, arguments: SearchArguments, tell: Callable[[Progress], Awaitable[None]]
 ) -> Results:
     """The same search, for a door that can show each shop's answer as it comes."""
-    asked = FollowSearch(search=Search(persona=caller.persona, wish=arguments.wish()))
+    asked = FollowSearch(search=await _asked(caller, arguments))
     clock = caller.agent.clock
     with suppress(TimeoutError):
         async with (

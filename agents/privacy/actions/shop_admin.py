@@ -151,8 +151,9 @@ async def read_page(caller: Caller, arguments: ReadArguments) -> Result:
     return Result(lines, shown.model_dump(mode="json"))
 
 
-async def _visit(caller: Caller, asked: Content, answer: type[C]) -> C:
+async def _visit(caller: Caller, asked: AddShop | ShowPage | TryModule, answer: type[C]) -> C:
     """An address that leads nowhere is refused: it is not the society that has failed."""
+    asked = asked.model_copy(update={"private": await caller.is_private()})
     try:
         return await request(caller.board, Role.VENDOR, asked, answer, LONGEST_VISIT)
     except (Failed, Refused) as setback:

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from agents.privacy import levels
 from agents.privacy.actions.declaration import Arguments, Caller, Command, ListArguments, action
 from agents.privacy.results import Block, Result, Table
 from agents.privacy.transfer.importer import SAMPLE, Import
@@ -52,6 +53,7 @@ def _pasted(words: str) -> dict[str, Any]:
 )
 async def start_import(caller: Caller, arguments: StartArguments) -> Result:
     """Imports watches. Those that exist are left as they are. A long import goes on afterwards."""
+    await levels.before_watching(caller.agent.database, caller.board, caller.persona)
     job = caller.agent.importer.begin(caller.persona, arguments.content, arguments.preview)
     await _wait(job, arguments.wait)
     if job.state == "failed" and not job.rows:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 import sqlalchemy as sa
 from pydantic import Field
 
-from agents.privacy import personae
+from agents.privacy import levels, personae
 from agents.privacy.lifecycle.store import unused_name
 from agents.privacy.people.measures import suspended
 from agents.privacy.store import metadata
@@ -55,6 +55,7 @@ def rotate(db: sa.Connection, user: str, old: str, plan: Plan, now: datetime) ->
     former = unused_name(db, user, f"{name[:23].rstrip()} until {now:%Y-%m-%d}")
     personae.rename(db, user, name, former)
     new = personae.create(db, user, name)
+    levels.bequeath(db, old, new)
     if personae.current(db, user)[0] == old:
         personae.switch(db, user, name)
     if standing := schedule_of(db, old):

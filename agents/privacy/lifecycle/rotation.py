@@ -4,7 +4,7 @@ from collections import defaultdict
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
-from agents.privacy import personae
+from agents.privacy import levels, personae
 from agents.privacy.lifecycle import errands, retiring
 from agents.privacy.lifecycle.errands import Errand
 from agents.privacy.store import all_users
@@ -71,6 +71,7 @@ class Rotation(Periodic):
 
     async def _hand_over(self, old: str, new: str) -> None:
         """Each is added before it is removed, so a crash loses none."""
+        await levels.before_watching(self._door.database, self.board, new)
         pasts = defaultdict(list)
         async for history in all_histories(self.board, old):
             if history.points:

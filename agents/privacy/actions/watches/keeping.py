@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import Field
 
+from agents.privacy import levels
 from agents.privacy.actions.declaration import Caller, Command, ListArguments, action, validated
 from agents.privacy.actions.searching import latest
 from agents.privacy.actions.watches.arguments import (
@@ -74,6 +75,7 @@ async def add_watch(caller: Caller, arguments: WatchArguments) -> Result:
     wish = None if arguments.query is None else read_wish(arguments.query)
     terms = arguments.terms(caller.agent.clock.now())
     plan = validated(watching.WatchPlan, {"urls": urls, "wish": wish, "terms": terms})
+    await levels.before_watching(caller.agent.database, caller.board, caller.persona)
     asked = watching.AddWatches(persona=caller.persona, plans=(plan,))
     added = await request(caller.board, Role.MONITOR, asked, watching.WatchesAdded)
     await _first_look(caller, added.ids[0])

@@ -1,6 +1,7 @@
 """Fetches shops' pictures for the browser, so that the browser contacts no shop."""
 
 import asyncio
+import json
 import re
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import AsyncIterator
@@ -14,6 +15,9 @@ from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESSIV
 from yarl import URL
 
+from agents.privacy import levels
+from agents.runtime.database import Database
+from agents.runtime.jobs import FOR_PAGE, job
 from agents.runtime.outbound import Outbound, Request, Response
 from agents.runtime.settings import NetworkSettings
 from agents.runtime.sharing import SingleFlight
@@ -53,7 +57,8 @@ class _Host:
 
 
 class Pictures:
-    def __init__(self, network: NetworkSettings, clock: Clock) -> None:
+    def __init__(self, network: NetworkSettings, clock: Clock, database: Database) -> None:
+        self._database = database
         self._outbound = Outbound(network)
         self._clock = clock
         self._cipher = AESSIV(AESSIV.generate_key(256))
@@ -67,18 +72,29 @@ class Pictures:
         async with self._outbound:
             yield
 
-    def path(self, url: str) -> str:
-        """Sealed, so that nobody can make one, and a proxy's log does not tell what was seen."""
-        return "/pictures/" + urlsafe_b64encode(self._cipher.encrypt(url.encode(), None)).decode()
+    def path(self, url: str, page: str, persona: str) -> str:
+        """Sealed, so that nobody can make one, and a proxy's log does not tell what was seen.
+
+        The shop and the persona decide the route, even if the user has switched by then.
+        """
+        wanted = json.dumps([url, "/".join(page.split("/", 3)[:3]), persona]).encode()
+        return "/pictures/" + urlsafe_b64encode(self._cipher.encrypt(wanted, None)).decode()
 
     async def get(self, sealed: str) -> Picture | None:
         with suppress(InvalidTag, ValueError, TimeoutError, Setback):
-            url = self._cipher.decrypt(urlsafe_b64decode(sealed), None).decode()
-            if url not in self._cache:
-                async with self._clock.deadline(self._clock.now() + PATIENCE):
-                    self._cache[url] = await self._flights.share(url, lambda: self._fetch(url))
+            url, shop, persona = json.loads(self._cipher.decrypt(urlsafe_b64decode(sealed), None))
+            async with self._clock.deadline(self._clock.now() + PATIENCE):
+                if await self._database.run(levels.is_private, persona):
+                    async with job(private=True):
+                        return await self._fetch(url)
+                if url not in self._cache:
+                    self._cache[url] = await self._flights.share(url, lambda: self._for(shop, url))
             return self._cache.get(url)
         return None
+
+    async def _for(self, shop: str, url: str) -> Picture | None:
+        FOR_PAGE.set(shop)
+        return await self._fetch(url)
 
     async def _fetch(self, address: str) -> Picture | None:
         url = URL(address)

@@ -37,7 +37,7 @@ class Site:
         self.urls = [URL(str(url)) for url in settings.urls]
         self._names = {settings.host.lower(), *(url.host for url in self.urls)}
         self.pages = all_pages()
-        self.pictures = Pictures(network, agent.clock)
+        self.pictures = Pictures(network, agent.clock, agent.database)
         self.attempts = guards.Attempts()
         # In memory only, since a notice may quote a query.
         self.notices: TTLCache[str, Notice] = TTLCache(1000, ttl=60)
