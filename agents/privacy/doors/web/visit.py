@@ -111,8 +111,8 @@ class Visit:
         return web.Response(body=body, status=status, content_type="text/html", charset="utf-8")
 
     def redirect(self, path: str, notice: Notice | str | None = None) -> web.Response:
-        if notice:
-            self.site.notices[self.session] = Notice(notice) if isinstance(notice, str) else notice
+        if notice and self._reader:
+            self.site.notices[self._reader] = Notice(notice) if isinstance(notice, str) else notice
         return web.Response(status=204 if self.scripted else 303, headers={"Location": path})
 
     def back(self, notice: Notice | str | None = None, otherwise: str = "/") -> web.Response:
@@ -120,4 +120,9 @@ class Visit:
         return self.redirect(local_path(self.form.get("back", "")) or otherwise, notice)
 
     def take_notice(self) -> Notice | None:
-        return self.site.notices.pop(self.session, None)
+        return self.site.notices.pop(self._reader, None) if self._reader else None
+
+    @property
+    def _reader(self) -> str | None:
+        """Whose notices these are. A bearer has no session, and a stranger has no notices."""
+        return self.session or (self.user.token_digest if self.user else None)
