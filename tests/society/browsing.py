@@ -33,6 +33,8 @@ async def logged_in(browser, society, **options):
     context.set_default_timeout(15_000)
     page = await context.new_page()
     await page.goto(await login_link(society.agents["privacy"], "owner"))
+    async with page.expect_navigation():
+        await page.get_by_role("button", name="Log in").click()
     return page
 
 

@@ -8,6 +8,7 @@ from yarl import URL
 from agents.society.launcher import Society
 from agents.society.settings import load_settings
 from scenarios.process import write_settings
+from tests.society.household import member
 from tests.society.support import post
 
 pytestmark = pytest.mark.embedded
@@ -52,11 +53,15 @@ async def new_link(api):
 async def test_a_link_works_once_within_an_hour(web, api, clock):
     link, late = await new_link(api), await new_link(api)
     assert (await web.get(link[:-1] + "x")).status == 401
-    assert (await web.get(link)).url.path == "/"
+    for _preview in range(2):
+        assert (await web.get(link)).status == 200
+        assert not web.cookie_jar
+    assert (await web.post(link)).url.path == "/"
     web.cookie_jar.clear()
-    assert "was used" in await (await web.get(link)).text()
+    for again in (web.get, web.post):
+        assert "was used" in await (await again(link)).text()
     clock.advance(timedelta(minutes=61))
-    assert (await web.get(late)).status == 401
+    assert (await web.post(late)).status == 401
 
 
 async def test_a_link_is_no_cookie_and_is_spent_by_one_who_is_logged_in(web, api, society):
@@ -143,3 +148,13 @@ async def test_a_session_runs_out(web, society, clock):
     await log_in(web, society)
     clock.advance(timedelta(days=31))
     assert (await web.get("/")).url.path == "/login"
+
+
+async def test_a_notice_for_a_bearer_is_shown_to_nobody_else(web, api):
+    await post(api, "/api/tokens", name="zebu")
+    async with member(api, "ann") as ann:
+        form = {"do": "revoke_token", "name": "zebu"}
+        assert (await api.post("/account", data=form, allow_redirects=False)).status == 303
+        for other, path in ((web, "/login"), (ann.api, "/account")):
+            assert "zebu" not in await (await other.get(path)).text()
+    assert 'class="notice"' in await (await api.get("/account")).text()

@@ -67,7 +67,7 @@ async def _browser(stage: Stage) -> AsyncIterator[aiohttp.ClientSession]:
             jar.update_cookies({COOKIE: _tabs[stage].session})
         else:
             link = (await stage.owner.ask("login", "privacy")).split()[0]
-            await browser.get(URL(link).path, raise_for_status=True)
+            await browser.post(URL(link).path, raise_for_status=True)
         yield browser
 
 

@@ -49,10 +49,13 @@ def issue_ticket(db: sa.Connection, name: str, now: datetime) -> str:
     return ticket
 
 
+def ticket_holder(db: sa.Connection, ticket: str, now: datetime) -> User | None:
+    return _holder(db, _TICKET + digest(ticket), now)
+
+
 def spend_ticket(db: sa.Connection, ticket: str, now: datetime) -> User | None:
-    key = _TICKET + digest(ticket)
-    user = _holder(db, key, now)
-    db.execute(sessions.delete().filter_by(digest=key))
+    user = ticket_holder(db, ticket, now)
+    db.execute(sessions.delete().filter_by(digest=_TICKET + digest(ticket)))
     return user
 
 

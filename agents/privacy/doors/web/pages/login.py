@@ -7,6 +7,8 @@ from agents.privacy.doors.web.page import page
 from agents.privacy.doors.web.visit import Visit, local_path
 from agents.privacy.store import User
 
+SPENT = "That link was used, or has run out. Each works once, for an hour."
+
 
 @page("GET /login", "anyone")
 async def form(visit: Visit) -> web.Response:
@@ -25,18 +27,30 @@ async def by_token(visit: Visit) -> web.Response:
 
 
 @page("GET /login/{ticket}", "anyone")
+async def link(visit: Visit) -> web.Response:
+    """A stranger's visit uses nothing up, since chat apps fetch links for a preview."""
+    if visit.session:
+        return await _spend(visit)
+    visit.site.attempts.admit(guards.client(visit.request), visit.now)
+    ticket = visit.request.match_info["ticket"]
+    if await visit.agent.database.run(store.ticket_holder, ticket, visit.now):
+        return visit.render("login_link.html")
+    return _turn_away(visit, SPENT)
+
+
+@page("POST /login/{ticket}", "anyone", max_bytes=10**4)
 async def by_link(visit: Visit) -> web.Response:
     if not visit.session:
         visit.site.attempts.admit(guards.client(visit.request), visit.now)
+    return await _spend(visit)
+
+
+async def _spend(visit: Visit) -> web.Response:
     ticket = visit.request.match_info["ticket"]
     user = await visit.agent.database.run(store.spend_ticket, ticket, visit.now)
     if visit.session:  # spent all the same, but no link moves a browser into another's account
         return visit.redirect("/", "You are logged in already.")
-    if user is None:
-        return _turn_away(
-            visit, "That link was used, or has run out. Each works once, for an hour."
-        )
-    return await _admit(visit, user)
+    return await _admit(visit, user) if user else _turn_away(visit, SPENT)
 
 
 @page("POST /logout")
@@ -73,4 +87,4 @@ def _onward(visit: Visit) -> str:
     return local_path(visit.request.query.get("next", "")) or "/"
 
 
-PAGES = (form, by_token, by_link, logout)
+PAGES = (form, by_token, link, by_link, logout)
