@@ -1,8 +1,11 @@
 """A user's personae: their names, which is current, which are retired, and which may contribute."""
 
+from math import ceil
+
 import sqlalchemy as sa
 
-from agents.privacy.people.measures import measures
+from agents.privacy.people import quotas
+from agents.privacy.people.measures import measures, suspended
 from agents.privacy.store import add_persona, metadata, persona_named, personae, users
 from agents.runtime.database import upsert
 from behaviours.errors import Refused
@@ -37,8 +40,9 @@ def active(db: sa.Connection, user: str) -> dict[str, str]:
     return {id_: name for id_, name in names_of(db, user).items() if id_ not in resting}
 
 
-def create(db: sa.Connection, user: str, name: str) -> str:
+def create(db: sa.Connection, user: str, name: str, *, rotating: bool = False) -> str:
     _check_free(db, user, name)
+    _check_room(db, user, rotating=rotating)
     if len(names_of(db, user)) >= MAX_PERSONAE:
         raise Refused("invalid", f"a user may have {MAX_PERSONAE} personae; forget one first")
     return add_persona(db, user, name)
@@ -90,9 +94,11 @@ def retire(db: sa.Connection, user: str, persona: str) -> None:
     db.execute(retired.insert(), {"persona": persona})
 
 
-def revive(db: sa.Connection, persona: str) -> None:
-    if not db.execute(retired.delete().filter_by(persona=persona)).rowcount:
+def revive(db: sa.Connection, user: str, persona: str) -> None:
+    if persona in active(db, user):
         raise Refused("conflict", "that persona is not retired")
+    _check_room(db, user)
+    db.execute(retired.delete().filter_by(persona=persona))
 
 
 def contributor(db: sa.Connection, user: str) -> tuple[str | None, int]:
@@ -112,6 +118,15 @@ def claim(db: sa.Connection, user: str, persona: str) -> None:
 def release(db: sa.Connection, persona: str, claims: int) -> None:
     """Does nothing if the persona has claimed the place again meanwhile."""
     db.execute(contributors.delete().filter_by(persona=persona, claims=claims))
+
+
+def _check_room(db: sa.Connection, user: str, *, rotating: bool = False) -> None:
+    """For one more active persona. A rotation may double the quota, as the old one is leaving."""
+    if suspended(db).keys() & names_of(db, user):
+        why = 'you cannot add a persona while the owner has one suspended; "account" says why'
+        raise Refused("unauthorised", why)
+    wanted = len(active(db, user)) + 1
+    quotas.check(quotas.of(db, user), "personae", ceil(wanted / 2) if rotating else wanted)
 
 
 def _check_free(db: sa.Connection, user: str, name: str) -> None:

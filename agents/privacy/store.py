@@ -9,7 +9,6 @@ import sqlalchemy as sa
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from agents.privacy import schema
-from agents.privacy.people import quotas
 from agents.runtime.database import upsert
 
 FIRST_PERSONA = "default"
@@ -76,9 +75,6 @@ def enrol(db: sa.Connection, name: str, jid: str | None, token: str) -> None:
 
 
 def add_persona(db: sa.Connection, user: str, name: str) -> str:
-    held = set(db.scalars(sa.select(personae.c.id).filter_by(user=user)))
-    if db.scalar(sa.select(users.c.persona).filter_by(name=user)) in held:  # one is always allowed
-        quotas.check(quotas.of(db, user), "personae", len(held) + 1)
     # The id is a public key: it says nothing of the user, and only this agent can prove it owns it.
     key = Ed25519PrivateKey.generate()
     persona = key.public_key().public_bytes_raw().hex()

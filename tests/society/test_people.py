@@ -139,3 +139,44 @@ async def test_the_owner_suspends_and_unmasks_and_the_user_is_told(demo, api):
         assert [entry["kind"] for entry in record] == ["unmasked", "reinstated", "suspended"]
         assert "a shop &lt;b&gt;complained" in await (await ann.browser.get("/account")).text()
         await say(api, "unmask 0123456789ab of an own door", 404)
+
+
+@embedded
+async def test_a_user_at_the_quota_can_rotate_but_not_hoard(society, api):
+    async with member(api, "ann") as ann:
+        await say(api, "quota ann personae 1")
+        former = (await post(ann.api, "/api/personae/rotation", descriptor={}))["former"]
+        for line in ("rotate carrying nothing", "persona new work"):
+            assert "your quota" in await say(ann.api, line, 429)
+        await say(ann.api, f"retire persona {former}")
+        assert "your quota" in await say(ann.api, f"revive persona {former}", 429)
+        await say(ann.api, "rotate carrying nothing")
+
+
+@embedded
+async def test_a_quota_of_no_searches_stops_watching_too(demo, api):
+    async with member(api, "ann") as ann:
+        await post(ann.api, "/api/watches", query="kettle")
+        await say(api, "quota ann searches 0")
+        for line in ("watch tea", "check"):
+            assert "searches a day: 0" in await say(ann.api, line, 429)
+
+
+@embedded
+@pytest.mark.parametrize("forgetting", ["forget persona default, yes", "forget me, yes"])
+async def test_a_suspension_is_not_escaped(demo, api, forgetting):
+    async def suspended():
+        [one] = [one for one in (await get(api, "/api/activity"))["items"] if one["suspended"]]
+        return one["id"]
+
+    async with member(api, "ann") as ann:
+        await say(ann.api, "search kettle")
+        [persona] = (await get(api, "/api/activity"))["items"]
+        await say(api, f"suspend {persona['id']} floods the shops")
+        assert "suspended" in await say(ann.api, "persona new work", 403)
+        await say(ann.api, forgetting)
+        for line in ("search tea", "persona new work"):
+            assert "suspended" in await say(ann.api, line, 403)
+        await say(api, f"reinstate {await suspended()}")
+        await say(ann.api, "search tea")
+        await say(ann.api, "persona new work")

@@ -43,7 +43,6 @@ async def activity(caller: Caller, arguments: ListArguments) -> Result:
     """Personae that searched today or are suspended, by id only. For the owner."""
     caller.require_owner("see the activity of personae")
     warden = caller.agent.warden
-    await warden.load()  # a suspended persona may have been forgotten
     own = await caller.agent.database.run(personae.names_of, OWNER)
     counts = dict.fromkeys(warden.suspended, 0)
     counts |= {persona: count for (_, persona), count in warden.searches_today().items()}

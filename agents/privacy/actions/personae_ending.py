@@ -75,7 +75,7 @@ async def retire_persona(caller: Caller, arguments: NameArguments) -> Result:
 )
 async def revive_persona(caller: Caller, arguments: NameArguments) -> Result:
     """Ends a retirement. Its watches stay paused until they are resumed."""
-    await caller.agent.database.run(personae.revive, await _id(caller, arguments))
+    await caller.agent.database.run(personae.revive, caller.user.name, await _id(caller, arguments))
     return Result([f'"{arguments.name}" is back, watches still paused.'], {"name": arguments.name})
 
 

@@ -54,7 +54,7 @@ def rotate(db: sa.Connection, user: str, old: str, plan: Plan, now: datetime) ->
     name = _name_if_active(db, user, old)
     former = unused_name(db, user, f"{name[:23].rstrip()} until {now:%Y-%m-%d}")
     personae.rename(db, user, name, former)
-    new = personae.create(db, user, name)
+    new = personae.create(db, user, name, rotating=True)
     levels.bequeath(db, old, new)
     if personae.current(db, user)[0] == old:
         personae.switch(db, user, name)

@@ -37,6 +37,7 @@ async def forget_persona(agent: "PrivacyAgent", user: str, persona: str) -> list
 
 async def _forget(agent: "PrivacyAgent", erase: Callable[[sa.Connection], list[str]]) -> list[str]:
     gone = await agent.database.run(erase)
+    await agent.warden.load()
     await agent.reload_users()
     for persona in gone:
         agent.guide.courses.pop(persona, None)

@@ -23,9 +23,9 @@ from ontology.shopping import Feedback, Rank, Search
 from ontology.watching import AddWatches, CheckWatches, EditWatch, PickPrice, Terms
 
 EDITS_AT_ONCE = 20
-_COUNTED = (Search, FollowSearch, AddWatches)
+_COUNTED = (Search, FollowSearch, CheckWatches, AddWatches)
 # What reaches shops, or teaches what others may share. Reading and erasing stay open.
-_BARRED = (*_COUNTED, Browse, Reply, Rank, Feedback, CheckWatches, EditWatch, PickPrice)
+_BARRED = (*_COUNTED, Browse, Reply, Rank, Feedback, EditWatch, PickPrice)
 
 
 class Warden(Standby):
@@ -120,6 +120,7 @@ class Warden(Standby):
         async with self._turns[user]:
             if not (limits := await self._database.run(quotas.of, user)):
                 return
+            quotas.check(limits, "searches", 1)  # a watch would search on the user's behalf
             held = self._watches.get(user)
             if held is None or held + count > limits["watches"]:
                 own = await self._database.run(personae.names_of, user)
