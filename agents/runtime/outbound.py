@@ -12,6 +12,7 @@ from agents.runtime.addresses import permitted, permitted_unresolved
 from agents.runtime.jobs import FOR_PAGE, PRIVATE_JOB
 from agents.runtime.proxies import Proxy, proxy_for
 from agents.runtime.settings import NetworkSettings
+from agents.runtime.web_request import Request
 from behaviours.errors import Failed, Refused
 from ontology.privacy_levels import NO_PRIVATE_PROXY
 
@@ -21,18 +22,6 @@ MAX_BODY_BYTES = 16 * 10**6  # after decompression
 TIMEOUT = aiohttp.ClientTimeout(total=30, sock_connect=10)
 PROXY_TIMEOUT = aiohttp.ClientTimeout(total=30, sock_connect=20)  # Tor first builds a circuit
 CONNECTIONS = 256
-
-
-@dataclass(frozen=True, slots=True)
-class Request:
-    url: str
-    method: str = "GET"
-    body: bytes | None = None
-    headers: tuple[tuple[str, str], ...] = ()
-    # The page is wanted as a browser shows it, once its scripts have run.
-    rendered: bool = False
-    # It goes to an API that gave the user keys, and so is no crawling for robots.txt to rule.
-    keyed: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""Keeps a society's process small. Call `trim` before the agents are imported."""
+"""Keeps a society's process small and quick. Call `trim` before the agents are imported."""
 
 import ctypes
 import gc
@@ -35,6 +35,8 @@ def trim() -> None:
             vars(placeholder).setdefault(member, _Nothing)
     # slixmpp colours its debugging output if it can, and otherwise does without.
     sys.modules.setdefault("pygments", None)  # type: ignore[arg-type]
+    # A thread with a result in hand would wait up to 5 ms for the busy event loop to let it run.
+    sys.setswitchinterval(0.0005)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small
     # glibc gives each thread a heap of its own, and each agent's database has a thread.
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):

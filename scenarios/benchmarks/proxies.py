@@ -8,8 +8,9 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 
 from agents.runtime.jobs import job
-from agents.runtime.outbound import Outbound, Request
+from agents.runtime.outbound import Outbound
 from agents.runtime.settings import NetworkSettings
+from agents.runtime.web_request import Request
 from scenarios.benchmarks._shelves import open_shop
 from scenarios.proxies import PROGRAMS, LocalProxy
 

@@ -12,9 +12,10 @@ from hypothesis import strategies as st
 
 from agents.runtime.addresses import permitted, permitted_unresolved
 from agents.runtime.jobs import job
-from agents.runtime.outbound import Outbound, Request
+from agents.runtime.outbound import Outbound
 from agents.runtime.proxies import proxy_for
 from agents.runtime.settings import NetworkSettings
+from agents.runtime.web_request import Request
 from agents.society.errors import CannotStart
 from agents.society.settings import settings_from
 from agents.vendor.fetching import Fetcher

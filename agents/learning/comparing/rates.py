@@ -12,8 +12,9 @@ from agents.learning.comparing.rate_files import read_rates
 from agents.learning.settings import LearningSettings
 from agents.runtime.database import Database
 from agents.runtime.jobs import job
-from agents.runtime.outbound import Outbound, Request
+from agents.runtime.outbound import Outbound
 from agents.runtime.settings import NetworkSettings
+from agents.runtime.web_request import Request
 from behaviours.clock import Clock
 from behaviours.errors import Failed, Refused
 from ontology.comparing import MAX_TABLE_LENGTH, Rates, RateTable

@@ -18,9 +18,10 @@ from yarl import URL
 from agents.privacy import levels
 from agents.runtime.database import Database
 from agents.runtime.jobs import FOR_PAGE, job
-from agents.runtime.outbound import Outbound, Request, Response
+from agents.runtime.outbound import Outbound, Response
 from agents.runtime.settings import NetworkSettings
 from agents.runtime.sharing import SingleFlight
+from agents.runtime.web_request import Request
 from behaviours.clock import Clock
 from behaviours.errors import Failed, Setback
 
