@@ -37,7 +37,11 @@ def is_private(db: sa.Connection, persona: str) -> bool:
 def bequeath(db: sa.Connection, old: str, new: str) -> None:
     """Only here: telling the monitor at this moment would show it whose heir the new one is."""
     if is_private(db, old):
-        db.execute(levels.insert(), {"persona": new, "level": "private"})
+        start_private(db, new)
+
+
+def start_private(db: sa.Connection, new: str) -> None:
+    db.execute(levels.insert(), {"persona": new, "level": "private"})
 
 
 async def before_watching(database: Database, board: Switchboard, persona: str) -> None:

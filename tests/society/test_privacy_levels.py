@@ -149,6 +149,16 @@ async def test_everything_else_that_a_private_persona_fetches_takes_the_proxy(fo
             assert visitors(seen) == {way.exit}
 
 
+@pytest.mark.parametrize("path", ["/api/me/forget", "/api/personae/forget"])
+async def test_forgetting_the_only_persona_does_not_drop_the_level(folder, way, path):
+    async with shopping(folder, {"private_proxy": way.url}) as (_, api, seen):
+        await post(api, "/api/privacy", level="private")
+        await post(api, path, confirm=True, **({"name": "default"} if "personae" in path else {}))
+        seen.clear()
+        await search(api, "tea")
+        assert visitors(seen) == {way.exit}
+
+
 async def test_a_shops_proxy_holds_for_its_pictures_on_another_host(folder, way):
     async with shopping(folder, {f'shop_proxies."{DIRECT}"': way.url}) as (society, api, seen):
         await with_pictures(society)

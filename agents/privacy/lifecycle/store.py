@@ -5,7 +5,7 @@ from typing import Literal
 
 import sqlalchemy as sa
 
-from agents.privacy import store
+from agents.privacy import levels, store
 from agents.privacy.people import measures
 from agents.privacy.personae import active, contributors, rename_in_record, retired
 from agents.privacy.store import metadata, personae, users
@@ -37,11 +37,12 @@ def keys_of(db: sa.Connection, ids: Collection[str]) -> dict[str, tuple[bytes, S
 def erase_personae(db: sa.Connection, user: str, only: str | None = None) -> list[str]:
     """One persona of a user, or all. The user is left with one to shop as.
 
-    A suspension is not forgotten with its persona, but passes to an empty one.
+    An empty one that takes the place of those erased has their suspension and privacy level.
     """
     rows = db.execute(personae.select().filter_by(user=user)).all()
     gone = {row.id: (row.name, row.key) for row in rows if only in (None, row.id)}
     barred = gone.keys() & measures.suspended(db)
+    private = any(levels.is_private(db, persona) for persona in gone)
     for persona, (name, key) in gone.items():
         rename_in_record(db, user, name, "(forgotten)")
         db.execute(
@@ -49,8 +50,12 @@ def erase_personae(db: sa.Connection, user: str, only: str | None = None) -> lis
         )
         db.execute(contributors.delete().filter_by(persona=persona))
         db.execute(personae.delete().filter_by(id=persona))
-    if barred:
-        measures.suspend(db, _add_empty(db, user), ())
+    if barred or not active(db, user):
+        empty = store.add_persona(db, user, unused_name(db, user, store.FIRST_PERSONA))
+        if barred:
+            measures.suspend(db, empty, ())
+        if private:
+            levels.start_private(db, empty)
     if db.scalar(sa.select(users.c.persona).filter_by(name=user)) in gone:
         db.execute(users.update().filter_by(name=user).values(persona=_fallback(db, user)))
     return list(gone)
@@ -78,12 +83,8 @@ def confirm(db: sa.Connection, persona: str, role: str) -> bool:
 
 
 def _fallback(db: sa.Connection, user: str) -> str:
-    others, barred = active(db, user), measures.suspended(db)
-    return min(others, key=lambda persona: persona in barred) if others else _add_empty(db, user)
-
-
-def _add_empty(db: sa.Connection, user: str) -> str:
-    return store.add_persona(db, user, unused_name(db, user, store.FIRST_PERSONA))
+    barred = measures.suspended(db)
+    return min(active(db, user), key=lambda persona: persona in barred)
 
 
 def unused_name(db: sa.Connection, user: str, wanted: str) -> str:
