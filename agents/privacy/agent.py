@@ -110,7 +110,8 @@ class PrivacyAgent(SocietyAgent):
 
     async def obey(self, caller: Caller, line: str) -> Result:
         """A typed command. The owner may also inspect this agent, as any other."""
-        if caller.user.name == OWNER and inspection.command_in(line) not in (None, "help"):
+        if inspection.command_in(line) not in (None, "help"):
+            caller.require_owner("inspect an agent")
             return Result([inspection.answer(self, line)])
         return await self.guide.hear(caller, line, self._answer)
 
