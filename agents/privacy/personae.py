@@ -35,6 +35,10 @@ def names_of(db: sa.Connection, user: str) -> dict[str, str]:
     return {row.id: row.name for row in rows}
 
 
+def of_all_but(db: sa.Connection, user: str) -> set[str]:
+    return set(db.scalars(sa.select(personae.c.id).where(personae.c.user != user)))
+
+
 def active(db: sa.Connection, user: str) -> dict[str, str]:
     resting = set(db.scalars(retired.select()))
     return {id_: name for id_, name in names_of(db, user).items() if id_ not in resting}

@@ -22,6 +22,7 @@ async def test_a_user_joins_chats_gets_alerts_and_is_removed(demo, api, market, 
         }
         assert (await heard(chat.presences, "ready")).sender == "privacy"
         assert "You are ann" in await chat.ask("account")
+        assert "Only the owner" in await chat.ask("status")
         await chat.ask("search nightjar kenya in stores")
         await chat.ask("watch 1")
         for shop in market.values():
@@ -166,7 +167,8 @@ async def test_a_quota_of_no_searches_stops_watching_too(demo, api):
 @pytest.mark.parametrize("forgetting", ["forget persona default, yes", "forget me, yes"])
 async def test_a_suspension_is_not_escaped(demo, api, forgetting):
     async def suspended():
-        [one] = [one for one in (await get(api, "/api/activity"))["items"] if one["suspended"]]
+        [one] = (await get(api, "/api/activity"))["items"]  # and not the forgotten one
+        assert one["suspended"]
         return one["id"]
 
     async with member(api, "ann") as ann:

@@ -43,10 +43,11 @@ async def activity(caller: Caller, arguments: ListArguments) -> Result:
     """Personae that searched today or are suspended, by id only. For the owner."""
     caller.require_owner("see the activity of personae")
     warden = caller.agent.warden
-    own = await caller.agent.database.run(personae.names_of, OWNER)
+    others = await caller.agent.database.run(personae.of_all_but, OWNER)
     counts = dict.fromkeys(warden.suspended, 0)
     counts |= {persona: count for (_, persona), count in warden.searches_today().items()}
-    page, cursor = arguments.page(sorted(counts.keys() - own, key=lambda id_: (-counts[id_], id_)))
+    listed = counts.keys() & others  # a forgotten one still counts towards its user's quota
+    page, cursor = arguments.page(sorted(listed, key=lambda id_: (-counts[id_], id_)))
     states = [(id_[:SHORT_ID], counts[id_], id_ in warden.suspended) for id_ in page]
     rows = [[id_, f"{count:,} today", "suspended" * barred] for id_, count, barred in states]
     items = [dict(zip(("id", "searches", "suspended"), state, strict=True)) for state in states]
